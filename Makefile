@@ -4,7 +4,7 @@ UV ?= $(shell command -v uv || echo $(CURDIR)/.uv/bin/uv)
 SYNC = "$(UV)" sync --locked --inexact --quiet
 BIN = .venv/bin
 
-.PHONY: run setup setup-dev test lint bench wheel-check docs uv
+.PHONY: run setup setup-dev test lint bench wheel-check docs relock uv
 .NOTPARALLEL:
 
 run: setup
@@ -27,6 +27,9 @@ wheel-check: uv
 
 docs: setup
 	$(BIN)/python docs/generate.py
+
+relock: setup-dev
+	$(BIN)/python -m tests.steps.relock $(ARGS)
 
 setup: uv
 	$(SYNC)

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from cgtatlas.base.digest import digest_of
+from cgtatlas.base.sources import fingerprint
 from cgtatlas.figures.subject import declared_subjects, module_of
-from cgtatlas.storage.fingerprint import fingerprint
-from cgtatlas.storage.manifest import digest_of
 
 Stage = Literal["claims", "figures"]
 

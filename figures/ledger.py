@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from cgtatlas.base.digest import digest_of
 from cgtatlas.figures.jobs import claim_jobs
 from cgtatlas.figures.products import Contents, Product, Shelf
 from cgtatlas.figures.subject import declared_subjects
 from cgtatlas.schemas.claims import CLAIMS, STATUSES
 from cgtatlas.storage.checksum import Checksum
 from cgtatlas.storage.dataset import is_current, write_table
-from cgtatlas.storage.manifest import TableManifest, digest_of
+from cgtatlas.storage.manifest import TableManifest
 
 Row = Mapping[str, Any]
 

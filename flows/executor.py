@@ -22,8 +22,9 @@ from cgtatlas.flows.cluster_loss import (
 )
 from cgtatlas.flows.config import as_stored
 from cgtatlas.flows.orders import Batch, Order
-from cgtatlas.flows.planning import InputDigests, step_code
+from cgtatlas.flows.planning import InputDigests
 from cgtatlas.flows.progress import StoppedError
+from cgtatlas.flows.step_codes import step_code, step_sources
 from cgtatlas.flows.study import Shard, Stage, Study
 from cgtatlas.storage.host_cache import trim_cache
 from cgtatlas.storage.location import Location
@@ -150,7 +151,15 @@ class Executor:
         fresh = [role for role in keys if self._computed.issuperset(keys[role])]
         code, params = step_code(shard.step), as_stored(shard.params)
         return Order(
-            shard.key, shard.name, shard.step, code, params, keys, digests.of(shard), fresh
+            shard.key,
+            shard.name,
+            shard.step,
+            code,
+            step_sources(shard.step),
+            params,
+            keys,
+            digests.of(shard),
+            fresh,
         )
 
     def _as_done(self, futures: Sequence[Future[Any]]) -> Iterator[Future[Any]]:

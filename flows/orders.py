@@ -12,6 +12,8 @@ class Order:
     name: str
     step: Step
     code: str
+    sources: str
+    """The hash of the step's code on the driver, which the worker's must equal."""
     params: Params
     input_keys: Mapping[str, Sequence[str]]
     input_digests: Mapping[str, str]

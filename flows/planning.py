@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 
+from cgtatlas.base.digest import digest_of
 from cgtatlas.flows.config import as_stored
 from cgtatlas.flows.records import StudyRecord, begun_path, finished_params, finished_record
-from cgtatlas.flows.study import NotComputedYetError, Params, Shard, Stage, Step, Study
+from cgtatlas.flows.step_codes import step_code
+from cgtatlas.flows.study import NotComputedYetError, Params, Shard, Stage, Study
 from cgtatlas.storage.dataset import is_current
-from cgtatlas.storage.fingerprint import fingerprint
 from cgtatlas.storage.folder import Folder
 from cgtatlas.storage.location import Location, MissingFileError
 from cgtatlas.storage.manifest import (
@@ -19,18 +20,10 @@ from cgtatlas.storage.manifest import (
     DamagedFileError,
     ShardManifest,
     StoredFile,
-    digest_of,
     shard_path,
 )
 
 _REMOTE_READERS = 16
-
-
-@cache
-def step_code(step: Step) -> str:
-    """Covers the step's code and the structure of what it writes."""
-    module = step.compute.partition(":")[0]
-    return digest_of([step.compute, fingerprint(module), [t.structure() for t in step.writes]])
 
 
 class InputDigests:

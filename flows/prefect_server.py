@@ -12,7 +12,7 @@ from contextlib import closing, suppress
 from importlib.metadata import version
 from pathlib import Path
 
-from cgtatlas.kernels.cache_folder import cache_folder
+from cgtatlas.base.cache_folder import cache_folder
 
 _IDLE_SERVICES = (
     "EVENTS_STREAM_OUT",

@@ -3,8 +3,9 @@
 from collections import Counter
 
 from cgtatlas.flows.config import as_stored
-from cgtatlas.flows.planning import Plan, label, step_code
+from cgtatlas.flows.planning import Plan, label
 from cgtatlas.flows.records import finished_record
+from cgtatlas.flows.step_codes import step_code
 from cgtatlas.flows.study import Shard
 from cgtatlas.storage.location import MissingFileError
 from cgtatlas.storage.manifest import DamagedFileError, ShardManifest

@@ -10,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from cgtatlas.base.digest import digest_of
 from cgtatlas.flows.orders import Order
 from cgtatlas.schemas.table import Table
 from cgtatlas.shard import Facts
@@ -17,7 +18,7 @@ from cgtatlas.storage.checksum import Checksum
 from cgtatlas.storage.folder import Folder
 from cgtatlas.storage.host_cache import cached_file
 from cgtatlas.storage.location import Location
-from cgtatlas.storage.manifest import DamagedFileError, ShardManifest, StoredFile, digest_of
+from cgtatlas.storage.manifest import DamagedFileError, ShardManifest, StoredFile
 from cgtatlas.storage.parquet import read_parquet
 
 # A worker meets the same inputs in shard after shard. Each run has its own `Location`, so
@@ -97,7 +98,7 @@ class StoredInputs:
         return list(_mapped_arrays(self.location, self.study, keys, name, is_fresh))
 
     def shared(self, role: str, name: str, build: Callable[[], NDArray[Any]]) -> NDArray[Any]:
-        identity = digest_of([self.order.code, name, self.order.input_keys[role]])
+        identity = digest_of([self.order.sources, name, self.order.input_keys[role]])
         return _mapped(cached_file(identity, lambda file: np.save(file, build())))
 
     def pause(self) -> None:

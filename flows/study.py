@@ -31,6 +31,8 @@ class Step:
 
     compute: str
     writes: tuple[Table, ...] = ()
+    name: str = ""
+    """Its entry in `steps.lock.json`, which stays when the function moves or is renamed."""
 
 
 @dataclass(eq=False)

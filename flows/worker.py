@@ -16,8 +16,8 @@ from numpy.typing import NDArray
 
 from cgtatlas.errors import AtlasError, StoreError
 from cgtatlas.flows.orders import Batch, Order
-from cgtatlas.flows.planning import step_code
 from cgtatlas.flows.shard_inputs import StoredInputs
+from cgtatlas.flows.step_codes import step_sources
 from cgtatlas.flows.usage import Usage
 from cgtatlas.shard import ShardResult
 from cgtatlas.storage.location import Location, MissingFileError, open_location
@@ -91,7 +91,7 @@ def _finished(location: Location, batch: Batch, order: Order) -> ShardManifest |
 
 
 def _run(location: Location, batch: Batch, order: Order) -> ShardManifest:
-    if step_code(order.step) != order.code:
+    if step_sources(order.step) != order.sources:
         raise AtlasError(
             f"a worker on {socket.gethostname()} has other code for {order.step.compute};"
             " install the same cgtatlas everywhere, and restart the workers"

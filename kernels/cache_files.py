@@ -40,6 +40,4 @@ class CheckedFiles:
 
 
 def check_files_of(dispatcher: Any) -> None:
-    # With NUMBA_DISABLE_JIT there is no cache.
-    with suppress(AttributeError):
-        dispatcher._cache._cache_file = CheckedFiles(dispatcher._cache._cache_file)
+    dispatcher._cache._cache_file = CheckedFiles(dispatcher._cache._cache_file)

@@ -3,12 +3,13 @@
 import io
 
 from cgtatlas.advance import Advance
+from cgtatlas.base.digest import digest_of
+from cgtatlas.base.sources import source_of
 from cgtatlas.errors import StoreError
 from cgtatlas.figures.products import Contents, Product, Shelf
 from cgtatlas.figures.site.inputs import PAGES, site_code
 from cgtatlas.figures.site.pages import render_pages
-from cgtatlas.storage.fingerprint import source_of
-from cgtatlas.storage.manifest import TableManifest, digest_of
+from cgtatlas.storage.manifest import TableManifest
 from cgtatlas.storage.parquet import open_parquet
 from cgtatlas.storage.spreadsheet import write_csv
 from cgtatlas.storage.tables import read_batches, table_manifest

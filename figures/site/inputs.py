@@ -3,11 +3,11 @@
 from functools import cache
 from pathlib import Path
 
+from cgtatlas.base.digest import digest_of
+from cgtatlas.base.sources import fingerprint
 from cgtatlas.figures.products import Contents, Shelf
 from cgtatlas.figures.subject import declared_subjects
 from cgtatlas.schemas.catalog import declared_tables
-from cgtatlas.storage.fingerprint import fingerprint
-from cgtatlas.storage.manifest import digest_of
 
 PAGES = "pages"
 """The product that is stored last, and so vouches for all the others."""

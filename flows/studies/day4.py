@@ -8,8 +8,12 @@ from cgtatlas.schemas import day4 as schema
 
 _DRAWS_IN_A_SHARD = 25_000
 
-_DRAW = Step("cgtatlas.partizan.day4_shards:draw", (schema.SAMPLE,))
-_ESTIMATE = Step("cgtatlas.partizan.day4_shards:estimate", (schema.ESTIMATES, schema.SUMMARY))
+_DRAW = Step("cgtatlas.partizan.day4_shards:draw", (schema.SAMPLE,), name="day4.draw")
+_ESTIMATE = Step(
+    "cgtatlas.partizan.day4_shards:estimate",
+    (schema.ESTIMATES, schema.SUMMARY),
+    name="day4.estimate",
+)
 
 
 def plan(params: Params) -> Iterator[Stage]:

@@ -6,7 +6,7 @@ from cgtatlas.flows.options import extent
 from cgtatlas.flows.study import Params, Shard, Stage, Step, Study
 from cgtatlas.schemas.hydra import HYDRA_CHOPS, HYDRA_FIGHTS
 
-FIGHTS = Step("cgtatlas.hydra.shard:fights", (HYDRA_FIGHTS, HYDRA_CHOPS))
+FIGHTS = Step("cgtatlas.hydra.shard:fights", (HYDRA_FIGHTS, HYDRA_CHOPS), name="hydra.fights")
 
 # Up to here a size is one shard. Each further node nearly triples the count of trees.
 _UNSPLIT_NODES = 9

@@ -7,8 +7,8 @@ from cgtatlas.flows.reach import reach
 from cgtatlas.flows.study import Params, Shard, Stage, Step, Study
 from cgtatlas.schemas.nim import CLOSURE, TRIPLES
 
-_CHECK_BOX = Step("cgtatlas.nim.closure:check_box", (CLOSURE,))
-_TRIPLES = Step("cgtatlas.nim.closure:lost_triples", (TRIPLES,))
+_CHECK_BOX = Step("cgtatlas.nim.closure:check_box", (CLOSURE,), name="nim.check_box")
+_TRIPLES = Step("cgtatlas.nim.closure:lost_triples", (TRIPLES,), name="nim.triples")
 _MAX_POSITIONS_LOG2 = 27
 
 

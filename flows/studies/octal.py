@@ -13,9 +13,15 @@ from cgtatlas.octal.options import ALL, limits_of, parse_codes, parse_heaps, wid
 from cgtatlas.schemas.octal import CHECKPOINTS, HISTOGRAMS, SEQUENCES, SURVEY, UNSETTLED
 from cgtatlas.shard import Facts
 
-SEGMENT = Step("cgtatlas.octal.segments:compute", (SEQUENCES,))
-DESCRIBE = Step("cgtatlas.octal.survey:describe", (SURVEY, HISTOGRAMS, CHECKPOINTS))
-GATHER = Step("cgtatlas.octal.survey:gather", (SURVEY, HISTOGRAMS, CHECKPOINTS, UNSETTLED))
+SEGMENT = Step("cgtatlas.octal.segments:compute", (SEQUENCES,), name="octal.segment")
+DESCRIBE = Step(
+    "cgtatlas.octal.survey:describe", (SURVEY, HISTOGRAMS, CHECKPOINTS), name="octal.describe"
+)
+GATHER = Step(
+    "cgtatlas.octal.survey:gather",
+    (SURVEY, HISTOGRAMS, CHECKPOINTS, UNSETTLED),
+    name="octal.gather",
+)
 
 _LONG = 2**20
 """From here a sequence is cut finer, described on its own, and probed before it is estimated."""

@@ -13,8 +13,12 @@ from cgtatlas.flows.study import Params, Shard, Stage, Step, Study
 from cgtatlas.schemas.subtraction import CRITERION, GAMES
 from cgtatlas.subtraction.notation import DEFAULT_HEAPS, MAX_HEAPS, set_name, subtraction_set
 
-_FAMILY_PART = Step("cgtatlas.subtraction.shards:family_part", (GAMES, CRITERION))
-_LISTED_GAME = Step("cgtatlas.subtraction.shards:listed_game", (GAMES, CRITERION))
+_FAMILY_PART = Step(
+    "cgtatlas.subtraction.shards:family_part", (GAMES, CRITERION), name="subtraction.family_part"
+)
+_LISTED_GAME = Step(
+    "cgtatlas.subtraction.shards:listed_game", (GAMES, CRITERION), name="subtraction.listed_game"
+)
 _GAMES_IN_A_SHARD = 2**16
 _MAX_FAMILY_MOVE = 256
 _MAX_FAMILY_GAMES = 2**26

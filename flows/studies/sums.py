@@ -9,10 +9,12 @@ from cgtatlas.schemas import sums as schema
 
 _VALUES, _SHARDS = 1474, 32
 
-_NAMES = Step("cgtatlas.partizan.sums_shards:name_options")
-_ADD = Step("cgtatlas.partizan.sums_shards:add_rows", (schema.SUMS,))
+_NAMES = Step("cgtatlas.partizan.sums_shards:name_options", name="sums.names")
+_ADD = Step("cgtatlas.partizan.sums_shards:add_rows", (schema.SUMS,), name="sums.add")
 _SUMMARISE = Step(
-    "cgtatlas.partizan.sums_shards:summarise", (schema.CENSUS, schema.RICHMAN_PAIRS, schema.AUCTION)
+    "cgtatlas.partizan.sums_shards:summarise",
+    (schema.CENSUS, schema.RICHMAN_PAIRS, schema.AUCTION),
+    name="sums.summarise",
 )
 
 

@@ -7,8 +7,8 @@ from cgtatlas.flows.study import Params, Shard, Stage, Step, Study
 from cgtatlas.schemas.sylver_pairing import CENSUS, DESCRIPTIONS, POSITIONS
 
 _MODULE = "cgtatlas.sylver.essays.pairing"
-_CENSUS = Step(f"{_MODULE}:census", (CENSUS,))
-_PAIRED = Step(f"{_MODULE}:paired", (POSITIONS, DESCRIPTIONS))
+_CENSUS = Step(f"{_MODULE}:census", (CENSUS,), name="sylver_pairing.census")
+_PAIRED = Step(f"{_MODULE}:paired", (POSITIONS, DESCRIPTIONS), name="sylver_pairing.paired")
 
 
 def plan(params: Params) -> Iterator[Stage]:

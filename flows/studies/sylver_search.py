@@ -10,8 +10,10 @@ from cgtatlas.flows.study import Params, Shard, Stage, Step, Study
 from cgtatlas.schemas.sylver_search import COSTS, DEEPENING, SUMMARY, UNDER_EVERY_ORDER
 from cgtatlas.sylver.essays.orders import NAMED_ORDERS, parse_order
 
-_COSTS = Step("cgtatlas.sylver.essays.costs:costs", (COSTS,))
-_SUMMARY = Step("cgtatlas.sylver.essays.cost_summary:summary", (SUMMARY,))
+_COSTS = Step("cgtatlas.sylver.essays.costs:costs", (COSTS,), name="sylver_search.costs")
+_SUMMARY = Step(
+    "cgtatlas.sylver.essays.cost_summary:summary", (SUMMARY,), name="sylver_search.summary"
+)
 _PLAIN = "smallest_first"
 _LAST_WHOLE_GENUS = 22
 """Each genus costs about twice the one before, so later ones are cut into twice the parts."""

@@ -8,7 +8,7 @@ from cgtatlas.schemas.sylver_shortlists import CHANCE, MOVES, ORDERS, POSITIONS
 
 _MODULE = "cgtatlas.sylver.essays.shortlists"
 _TABLES = (POSITIONS, MOVES, ORDERS, CHANCE)
-_SHORTLISTS = Step(f"{_MODULE}:shortlists", _TABLES)
+_SHORTLISTS = Step(f"{_MODULE}:shortlists", _TABLES, name="sylver_shortlists.shortlists")
 
 
 def plan(params: Params) -> Iterator[Stage]:

@@ -13,7 +13,9 @@ from cgtatlas.schemas.solver import SYLVER_SOLUTIONS
 from cgtatlas.sylver.solver.budget import MAX_MEMORY_MB, MEMORY_MB, MIN_MEMORY_MB
 from cgtatlas.typed import quoted
 
-SOLVE = Step("cgtatlas.sylver.solver.shard:solve_position", (SYLVER_SOLUTIONS,))
+SOLVE = Step(
+    "cgtatlas.sylver.solver.shard:solve_position", (SYLVER_SOLUTIONS,), name="sylver_solve.solve"
+)
 
 # Each round gives the unfinished positions ten times the budget of the last. So a larger budget
 # leaves the keys of the easy positions as they are.

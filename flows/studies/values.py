@@ -8,17 +8,27 @@ from cgtatlas.schemas import values as schema
 
 _REPLICATES_IN_A_SHARD, _GAMES_IN_A_SHARD = 2_000, 20_000
 
-_VALUES = Step("cgtatlas.partizan.values_shards:values", (schema.VALUES, schema.AUCTION))
+_VALUES = Step(
+    "cgtatlas.partizan.values_shards:values", (schema.VALUES, schema.AUCTION), name="values.values"
+)
 _ORDER = Step(
-    "cgtatlas.partizan.values_shards:order", (schema.ORDER, schema.COVERS, schema.REVERSALS)
+    "cgtatlas.partizan.values_shards:order",
+    (schema.ORDER, schema.COVERS, schema.REVERSALS),
+    name="values.order",
 )
-_DAY2_SUMS = Step("cgtatlas.partizan.values_shards:day2_sums", (schema.DAY2_SUMS,))
-_REPLICATES = Step("cgtatlas.partizan.sample_shards:replicates", (schema.REPLICATES,))
+_DAY2_SUMS = Step(
+    "cgtatlas.partizan.values_shards:day2_sums", (schema.DAY2_SUMS,), name="values.day2_sums"
+)
+_REPLICATES = Step(
+    "cgtatlas.partizan.sample_shards:replicates", (schema.REPLICATES,), name="values.replicates"
+)
 _DISTRIBUTION = Step(
-    "cgtatlas.partizan.sample_shards:distribution", (schema.SAMPLE, schema.DISTRIBUTION)
+    "cgtatlas.partizan.sample_shards:distribution",
+    (schema.SAMPLE, schema.DISTRIBUTION),
+    name="values.distribution",
 )
-_PLAY = Step("cgtatlas.partizan.coin_shards:play")
-_TALLY = Step("cgtatlas.partizan.coin_shards:tally", (schema.COIN_FLIPS,))
+_PLAY = Step("cgtatlas.partizan.coin_shards:play", name="values.play")
+_TALLY = Step("cgtatlas.partizan.coin_shards:tally", (schema.COIN_FLIPS,), name="values.tally")
 
 
 def _blocks(total: int, size: int) -> list[dict[str, int]]:

@@ -9,7 +9,7 @@ from cgtatlas.flows.reach import reach
 from cgtatlas.flows.study import Params, Shard, Stage, Step, Study
 from cgtatlas.schemas.welter import CENSUS, POSITIONS, SCORES
 
-_BAND = Step("cgtatlas.welter.shards:band", (POSITIONS, CENSUS, SCORES))
+_BAND = Step("cgtatlas.welter.shards:band", (POSITIONS, CENSUS, SCORES), name="welter.band")
 _MAX_SQUARES = 256
 _MAX_COINS_PLACED = 2**27
 # Shorter strips have so few positions that they share a shard.

@@ -11,8 +11,8 @@ from urllib.parse import parse_qsl, urlsplit
 
 from pyarrow import fs
 
+from cgtatlas.base.cache_folder import cache_folder
 from cgtatlas.errors import InputError, StoreError
-from cgtatlas.kernels.cache_folder import cache_folder
 from cgtatlas.storage.folder import write_failure
 from cgtatlas.storage.host_cache import cached_file
 from cgtatlas.storage.location import Location, MissingFileError, UnreachableError

@@ -7,7 +7,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from cgtatlas.storage.manifest import digest_of
+from cgtatlas.base.digest import digest_of
 
 
 def content_hash(rows: pa.Table) -> str:

@@ -8,7 +8,7 @@ from typing import BinaryIO
 
 from filelock import FileLock
 
-from cgtatlas.kernels.cache_folder import cache_folder
+from cgtatlas.base.cache_folder import cache_folder
 from cgtatlas.storage.folder import write_failure
 
 KEPT_BYTES = 2 * 2**30

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from cgtatlas.base.digest import digest_of
 from cgtatlas.errors import StoreError
 from cgtatlas.storage.checksum import Checksum
 from cgtatlas.storage.location import Location
@@ -27,12 +27,6 @@ class DamagedFileError(StoreError):
 
 class NewerFormatError(StoreError):
     """Written by a later release."""
-
-
-def digest_of(data: object) -> str:
-    """SHA-256 of JSON data, whatever the order of its keys."""
-    text = json.dumps(data, sort_keys=True, separators=(",", ":"), default=vars)
-    return hashlib.sha256(text.encode()).hexdigest()
 
 
 def encode_record(record: Mapping[str, Any]) -> bytes:

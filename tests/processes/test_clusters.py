@@ -9,11 +9,11 @@ import pytest
 import trustme
 from tornado.iostream import IOStream
 
+from cgtatlas.base.cache_folder import cache_folder
 from cgtatlas.errors import AtlasError
 from cgtatlas.flows.cluster import Cluster, connect
 from cgtatlas.flows.cluster_loss import SchedulerLostError, calling_scheduler
 from cgtatlas.flows.lock import LEASES, exclusive
-from cgtatlas.kernels.cache_folder import cache_folder
 from cgtatlas.storage.location import open_location
 from tests.processes import dropped_handshake
 from tests.processes.conftest import CENSUS

@@ -1,0 +1,1 @@
+"""What every other layer may use. It imports none of them."""

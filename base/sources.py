@@ -1,0 +1,124 @@
+"""The source files that a module depends on, found without importing any of them.
+
+Shard keys, the cache of compiled kernels, figures and the check of workers all hash these.
+"""
+
+import hashlib
+import json
+import site
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cache
+from importlib.util import find_spec, resolve_name
+from pathlib import Path
+
+from cgtatlas.base import syntax
+from cgtatlas.base.atomic import replacing
+from cgtatlas.base.cache_folder import cache_folder
+from cgtatlas.base.digest import digest_of
+from cgtatlas.base.syntax import Syntax, syntax_of
+
+PLUMBING = (
+    "cgtatlas.base",
+    "cgtatlas.errors",
+    "cgtatlas.typed",
+    "cgtatlas.number_lists",
+    "cgtatlas.schemas.table",
+    "cgtatlas.shard",
+    "cgtatlas.storage",
+)
+"""Left out of hashes: these only read input and move data, so editing them changes no result."""
+
+
+@dataclass
+class Sources:
+    modules: dict[str, Syntax] = field(default_factory=dict)
+    libraries: set[Path] = field(default_factory=set)
+    """The files of installed libraries that those modules import."""
+
+    @property
+    def digests(self) -> dict[str, str]:
+        return {name: found.digest for name, found in self.modules.items()}
+
+
+@cache
+def file_of(module: str) -> Path | None:
+    """The module's source file, or None if there is no such module, or it has no source."""
+    names = module.split(".")
+    # Our top-level folders are mapped into the package one by one, so Python must find each.
+    depth = 2 if names[0] == "cgtatlas" else 1
+    try:
+        spec = find_spec(".".join(names[:depth]))
+    except ValueError:  # As for `__main__`, which is loaded and has no spec.
+        return None
+    if spec is None:
+        return None
+    if len(names) <= depth:
+        return Path(spec.origin) if spec.origin and spec.origin.endswith(".py") else None
+    stems = (Path(folder, *names[depth:]) for folder in spec.submodule_search_locations or ())
+    paths = (path for stem in stems for path in (stem.with_suffix(".py"), stem / "__init__.py"))
+    return next((path for path in paths if path.is_file()), None)
+
+
+@cache
+def _parser_source() -> bytes:
+    return Path(syntax.__file__).read_bytes()
+
+
+@cache
+def _syntax(path: Path) -> Syntax:
+    """Parsing is slow, so the host caches the result under a hash of the file's bytes."""
+    source = path.read_bytes()
+    cached = cache_folder() / "syntax" / hashlib.sha256(_parser_source() + source).hexdigest()
+    with suppress(OSError, ValueError):
+        return Syntax(*json.loads(cached.read_bytes()))
+    found = syntax_of(source, str(path))
+    with suppress(OSError), replacing(cached, is_durable=False) as temporary:
+        temporary.write_text(json.dumps(found))
+    return found
+
+
+def _is_within(module: str, packages: Sequence[str]) -> bool:
+    return any(f"{module}.".startswith(f"{package}.") for package in packages)
+
+
+def _is_installed(path: Path) -> bool:
+    return any(map(path.is_relative_to, [*site.getsitepackages(), site.getusersitepackages()]))
+
+
+@cache
+def sources_of(
+    module: str, *, file: Path | None = None, skipped: tuple[str, ...] = PLUMBING
+) -> Sources:
+    """The module and all that it imports, directly or not, apart from installed libraries.
+
+    That covers cgtatlas, the module's own package, and any files of the user's on the path.
+    """
+    file = file or file_of(module)
+    if file is None:
+        raise ModuleNotFoundError(f"there is no module {module}")
+    own_packages = ("cgtatlas", module.partition(".")[0])
+    sources, waiting = Sources(), {module: file}
+    while waiting:
+        name, path = waiting.popitem()
+        sources.modules[name] = _syntax(path)
+        package = name if path.name == "__init__.py" else name.rpartition(".")[0]
+        for imported in (resolve_name(text, package) for text in sources.modules[name].imports):
+            is_standard = imported.partition(".")[0] in sys.stdlib_module_names
+            if is_standard or imported in ("cgtatlas", *sources.modules):
+                continue
+            if _is_within(imported, skipped) or not (found := file_of(imported)):
+                continue
+            if _is_within(imported, own_packages) or not _is_installed(found):
+                waiting[imported] = found
+            else:
+                sources.libraries.add(found)
+    return sources
+
+
+@cache
+def fingerprint(module: str) -> str:
+    """Changes whenever the module's behaviour may have."""
+    return digest_of(sources_of(module).digests)
