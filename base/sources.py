@@ -20,15 +20,7 @@ from cgtatlas.base.cache_folder import cache_folder
 from cgtatlas.base.digest import digest_of
 from cgtatlas.base.syntax import Syntax, syntax_of
 
-PLUMBING = (
-    "cgtatlas.base",
-    "cgtatlas.errors",
-    "cgtatlas.typed",
-    "cgtatlas.number_lists",
-    "cgtatlas.schemas.table",
-    "cgtatlas.shard",
-    "cgtatlas.storage",
-)
+PLUMBING = ("cgtatlas.base", "cgtatlas.schemas.table", "cgtatlas.shard", "cgtatlas.store")
 """Left out of hashes: these only read input and move data, so editing them changes no result."""
 
 

@@ -9,8 +9,8 @@ from statistics import median
 
 import cgtatlas
 from benchmarks.harness import Bench, best_seconds
-from cgtatlas.storage.location import open_location
-from cgtatlas.storage.tables import table_manifest
+from cgtatlas.store.address import open_location
+from cgtatlas.store.tables import table_manifest
 from cgtatlas.sylver.census.sweep import sweep_from_nothing
 from cgtatlas.sylver.census.warm_up import compile_kernels
 

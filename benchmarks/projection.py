@@ -9,13 +9,13 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.harness import Bench
-from cgtatlas.flows.capacity import size_text, time_text
-from cgtatlas.flows.executor import batches
-from cgtatlas.flows.planning import Plan, make_plan
-from cgtatlas.flows.records import finished_params
+from cgtatlas.flows.cluster.executor import batches
+from cgtatlas.flows.planning.capacity import size_text, time_text
+from cgtatlas.flows.planning.plan import Plan, make_plan
 from cgtatlas.flows.studies.sylver import STUDY
 from cgtatlas.flows.study import Shard, Stage
-from cgtatlas.storage.location import open_location
+from cgtatlas.store.address import open_location
+from cgtatlas.store.records import finished_params
 
 CORES = (16, 64, 256)
 BARRIER_SECONDS = 0.03

@@ -48,7 +48,7 @@ def position_argument(name: str, *, required: bool = True) -> Callable[[Command]
 def _refuse_stray_flags(
     context: click.Context, parameter: click.Parameter, words: tuple[str, ...]
 ) -> tuple[str, ...]:
-    from cgtatlas.typed import unknown_name
+    from cgtatlas.base.user_input import unknown_name
 
     for word in words:
         if word.startswith("--") and word[2:3].isalpha():

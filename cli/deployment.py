@@ -6,11 +6,11 @@ from typing import Any
 
 from prefect import flow, get_run_logger
 
-from cgtatlas.cli.pipeline import make_job, run_job
+from cgtatlas.base.errors import InputError
 from cgtatlas.cli.reporting import fail_on_broken
-from cgtatlas.errors import InputError
-from cgtatlas.flows.cluster import Cluster
-from cgtatlas.flows.config import read_config
+from cgtatlas.flows.cluster.client import Cluster
+from cgtatlas.flows.pipeline import make_job, run_job
+from cgtatlas.flows.planning.config import read_config
 from cgtatlas.flows.progress import Watcher
 
 

@@ -10,10 +10,10 @@ from contextlib import ExitStack, suppress
 from multiprocessing import resource_tracker
 from typing import NoReturn, TypeVar
 
+from cgtatlas.base.temporary import remove_temporary_folders
 from cgtatlas.cli.output import note
 from cgtatlas.cli.progress import shown_progress
 from cgtatlas.flows.progress import StoppedError, Watcher
-from cgtatlas.flows.temporary import remove_temporary_folders
 
 Result = TypeVar("Result")
 

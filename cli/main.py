@@ -8,9 +8,9 @@ from typing import NoReturn
 
 import click
 
+from cgtatlas.base.errors import AtlasError, InputError
 from cgtatlas.cli import commands
 from cgtatlas.cli.output import note
-from cgtatlas.errors import AtlasError, InputError
 from cgtatlas.kernels.cache_files import before_compiling
 
 
@@ -20,7 +20,7 @@ class _LazyGroup(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
         if cmd_name not in self.list_commands(ctx):
-            from cgtatlas.typed import unknown_name
+            from cgtatlas.base.user_input import unknown_name
 
             raise unknown_name("command", cmd_name, self.list_commands(ctx))
         command: click.Command = importlib.import_module(f"{commands.__name__}.{cmd_name}").command

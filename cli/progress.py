@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from cgtatlas.advance import Advance
+from cgtatlas.base.advance import Advance
 from cgtatlas.cli.output import note
 from cgtatlas.flows.progress import Watcher
 

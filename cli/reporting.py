@@ -6,15 +6,15 @@ from collections.abc import Callable, Iterator, Sequence
 
 import click
 
-from cgtatlas.errors import AtlasError
+from cgtatlas.base.errors import AtlasError
+from cgtatlas.base.user_input import unknown_name
 from cgtatlas.figures import ledger, report
-from cgtatlas.figures.products import Shelf
+from cgtatlas.figures.products import ProductFolder
 from cgtatlas.figures.words import counted, listing
-from cgtatlas.flows.lock import exclusive
 from cgtatlas.flows.progress import Watcher
 from cgtatlas.schemas.claims import STATUSES
-from cgtatlas.storage.location import Location
-from cgtatlas.typed import unknown_name
+from cgtatlas.store.location import Location
+from cgtatlas.store.lock import exclusive
 
 _STATUS_WIDTH = max(map(len, STATUSES)) + 2
 
@@ -22,7 +22,7 @@ _STATUS_WIDTH = max(map(len, STATUSES)) + 2
 def current_report(location: Location, watcher: Watcher) -> report.ReportSummary:
     if not report.stale(location):
         # This writes nothing, so it needs no lock and works on a read-only store.
-        return report.summarise(Shelf(location, "figures"))
+        return report.summarise(ProductFolder(location, "figures"))
     with exclusive(location, watcher.note):
         return report.refresh(location, watcher.advance)
 
@@ -31,9 +31,9 @@ def current_claims(location: Location, watcher: Watcher) -> list[ledger.Row]:
     if report.claims_are_stale(location):
         with exclusive(location, watcher.note):
             report.refresh_claims(location, watcher.advance)
-    shelf = Shelf(location, "figures")
-    ledger.check_evidence(shelf)
-    return ledger.claim_rows(shelf)
+    folder = ProductFolder(location, "figures")
+    ledger.check_evidence(folder)
+    return ledger.claim_rows(folder)
 
 
 def summary_line(summary: report.ReportSummary) -> str:

@@ -3,12 +3,12 @@
 from typing import Any
 
 from cgtatlas.cli.output import print_columns, print_fields, print_json
-from cgtatlas.cli.pipeline import Job
 from cgtatlas.figures import report
-from cgtatlas.flows import capacity
 from cgtatlas.flows.engine import RunOutcome
-from cgtatlas.flows.planning import Plan
-from cgtatlas.flows.reasons import reasons_by_stage
+from cgtatlas.flows.pipeline import Job
+from cgtatlas.flows.planning import capacity
+from cgtatlas.flows.planning.plan import Plan
+from cgtatlas.flows.planning.reasons import reasons_by_stage
 
 
 def print_outcome(

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 
 import click
 
+from cgtatlas.base.errors import AtlasError, InputError
 from cgtatlas.cli.output import note, print_json
-from cgtatlas.errors import AtlasError, InputError
 from cgtatlas.figures.draw import draw, figure_path
 from cgtatlas.sylver.notation import read_position
 from cgtatlas.sylver.number_line import number_line

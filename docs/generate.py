@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from cgtatlas.flows.config import study_params
-from cgtatlas.flows.registry import load_study, study_names
+from cgtatlas.flows.planning.config import study_params
+from cgtatlas.flows.planning.registry import load_study, study_names
 from cgtatlas.schemas.claims import CLAIMS
 
 NOTICE = "<!-- Written by `make docs` from the declarations. Edit those, not this page. -->"

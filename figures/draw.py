@@ -6,9 +6,9 @@ import pkgutil
 from pathlib import Path
 from types import ModuleType
 
-from cgtatlas.errors import InputError
+from cgtatlas.base.errors import InputError
+from cgtatlas.base.user_input import quoted
 from cgtatlas.figures import positions
-from cgtatlas.typed import quoted
 
 KINDS = ("svg", "png", "pdf")
 
@@ -29,7 +29,7 @@ def _painter(position: object) -> ModuleType:
     names = [found.name for found in pkgutil.iter_modules(positions.__path__)]
     kind = type(position)
     # The likely module goes first, which spares importing every other game.
-    for name in sorted(names, key=lambda n: n not in f"{kind.__module__}.{kind.__name__}".lower()):
+    for name in sorted(names, key=lambda name: name not in kind.__module__):
         module = importlib.import_module(f"{positions.__name__}.{name}")
         if isinstance(position, module.POSITION):
             return module

@@ -47,7 +47,7 @@ class Drawing:
         import pandas as pd
         import pyarrow as pa
 
-        from cgtatlas.storage.spreadsheet import write_csv
+        from cgtatlas.store.spreadsheet import write_csv
 
         columns = {
             str(name): pa.array(v if isinstance(v, pd.Series) else list(v), from_pandas=True)

@@ -6,33 +6,33 @@ from typing import Any
 
 from cgtatlas.base.digest import digest_of
 from cgtatlas.figures.jobs import claim_jobs
-from cgtatlas.figures.products import Contents, Product, Shelf
+from cgtatlas.figures.products import Contents, Product, ProductFolder
 from cgtatlas.figures.subject import declared_subjects
 from cgtatlas.schemas.claims import CLAIMS, STATUSES
-from cgtatlas.storage.checksum import Checksum
-from cgtatlas.storage.dataset import is_current, write_table
-from cgtatlas.storage.manifest import TableManifest
+from cgtatlas.store.checksum import Checksum
+from cgtatlas.store.dataset import is_current, write_table
+from cgtatlas.store.manifest import TableManifest
 
 Row = Mapping[str, Any]
 
 
-def _judged(shelf: Shelf) -> list[tuple[str, Product]]:
-    return [(j.subject, shelf.products[j.name]) for j in claim_jobs() if j.name in shelf.products]
+def _judged(folder: ProductFolder) -> list[tuple[str, Product]]:
+    return [(j.subject, folder.products[j.name]) for j in claim_jobs() if j.name in folder.products]
 
 
-def claim_rows(shelf: Shelf) -> list[Row]:
+def claim_rows(folder: ProductFolder) -> list[Row]:
     rows: list[Row] = []
-    for subject, product in _judged(shelf):
+    for subject, product in _judged(folder):
         origin = {"subject": subject, "essay": declared_subjects()[subject].essay}
         for row in product.facts["rows"]:
             rows.append({column.name: (row | origin)[column.name] for column in CLAIMS.columns})
     return rows
 
 
-def headlines(shelf: Shelf) -> list[Row]:
+def headlines(folder: ProductFolder) -> list[Row]:
     return [
         headline | {"subject": subject}
-        for subject, product in _judged(shelf)
+        for subject, product in _judged(folder)
         for headline in product.facts["headlines"]
     ]
 
@@ -46,28 +46,28 @@ def is_broken(row: Row) -> bool:
     return bool(row["expected_status"] == "reproduced" and row["status"] == "differs")
 
 
-def _table_code(shelf: Shelf) -> str:
-    return digest_of([CLAIMS.structure(), claim_rows(shelf)])
+def _table_code(folder: ProductFolder) -> str:
+    return digest_of([CLAIMS.structure(), claim_rows(folder)])
 
 
-def why_table_is_stale(shelf: Shelf, contents: Contents) -> str | None:
-    if reason := shelf.why_stale(CLAIMS.name, _table_code(shelf), contents):
+def why_table_is_stale(folder: ProductFolder, contents: Contents) -> str | None:
+    if reason := folder.why_stale(CLAIMS.name, _table_code(folder), contents):
         return reason
-    parts = TableManifest.read(shelf.location, CLAIMS.name).parts
-    return None if is_current(shelf.location, CLAIMS.name, parts) else "a file of it is damaged"
+    parts = TableManifest.read(folder.location, CLAIMS.name).parts
+    return None if is_current(folder.location, CLAIMS.name, parts) else "a file of it is damaged"
 
 
-def store_table(shelf: Shelf) -> None:
-    manifest = write_table(shelf.location, CLAIMS, CLAIMS.from_rows(claim_rows(shelf)))
-    shelf.put(CLAIMS.name, Product(_table_code(shelf), {CLAIMS.name: manifest.content}))
+def store_table(folder: ProductFolder) -> None:
+    manifest = write_table(folder.location, CLAIMS, CLAIMS.from_rows(claim_rows(folder)))
+    folder.put(CLAIMS.name, Product(_table_code(folder), {CLAIMS.name: manifest.content}))
 
 
-def check_evidence(shelf: Shelf) -> None:
+def check_evidence(folder: ProductFolder) -> None:
     """Raise `StoreError` if a file that a claim was judged on is no longer what it was."""
-    products = [product for _, product in _judged(shelf)]
+    products = [product for _, product in _judged(folder)]
     opened = {path for product in products for path in product.facts["opened"]}
     names = {name for product in products for name, content in product.reads.items() if content}
     for name in sorted(names):
-        for part in TableManifest.read(shelf.location, name).parts:
+        for part in TableManifest.read(folder.location, name).parts:
             if part.path in opened:
-                part.check(shelf.location, Checksum.of_bytes(shelf.location.read(part.path)))
+                part.check(folder.location, Checksum.of_bytes(folder.location.read(part.path)))

@@ -5,10 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from cgtatlas.storage.checksum import Checksum
-from cgtatlas.storage.location import Location, MissingFileError
-from cgtatlas.storage.manifest import DamagedFileError, TableManifest, read_record, write_record
-from cgtatlas.storage.tables import table_names
+from cgtatlas.store.checksum import Checksum
+from cgtatlas.store.location import Location, MissingFileError
+from cgtatlas.store.manifest import DamagedFileError, TableManifest, read_record, write_record
+from cgtatlas.store.tables import table_names
 
 Contents = Mapping[str, str | None]
 """The content hash of each table, by name."""
@@ -34,7 +34,7 @@ def table_contents(location: Location) -> Contents:
     return contents
 
 
-class Shelf:
+class ProductFolder:
     """The products in one folder of a store. Changes last once `save` is called."""
 
     def __init__(self, location: Location, folder: str) -> None:

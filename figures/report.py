@@ -8,15 +8,15 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
 
-from cgtatlas.advance import Advance
-from cgtatlas.errors import AtlasError
+from cgtatlas.base.advance import Advance
+from cgtatlas.base.errors import AtlasError
 from cgtatlas.figures import ledger
 from cgtatlas.figures.jobs import Job, claim_jobs, figure_jobs
-from cgtatlas.figures.products import Contents, Product, Shelf, table_contents
+from cgtatlas.figures.products import Contents, Product, ProductFolder, table_contents
 from cgtatlas.figures.site.inputs import why_site_is_stale
 from cgtatlas.figures.words import listing
 from cgtatlas.schemas.claims import CLAIMS
-from cgtatlas.storage.location import Location
+from cgtatlas.store.location import Location
 
 
 @dataclass(frozen=True)
@@ -31,66 +31,68 @@ class ReportSummary:
     """The ids of those that should reproduce, and do not."""
 
 
-def _stale_jobs(shelf: Shelf, jobs: Sequence[Job], contents: Contents) -> dict[Job, str]:
-    reasons = {job: shelf.why_stale(job.name, job.code, contents) for job in jobs}
+def _stale_jobs(folder: ProductFolder, jobs: Sequence[Job], contents: Contents) -> dict[Job, str]:
+    reasons = {job: folder.why_stale(job.name, job.code, contents) for job in jobs}
     return {job: reason for job, reason in reasons.items() if reason}
 
 
-def _undeclared(shelf: Shelf) -> set[str]:
-    return shelf.products.keys() - {CLAIMS.name, *(j.name for j in claim_jobs() + figure_jobs())}
+def _undeclared(folder: ProductFolder) -> set[str]:
+    return folder.products.keys() - {CLAIMS.name, *(j.name for j in claim_jobs() + figure_jobs())}
 
 
 def claims_are_stale(location: Location) -> bool:
-    shelf, contents = Shelf(location, "figures"), table_contents(location)
+    folder, contents = ProductFolder(location, "figures"), table_contents(location)
     return bool(
-        _stale_jobs(shelf, claim_jobs(), contents) or ledger.why_table_is_stale(shelf, contents)
+        _stale_jobs(folder, claim_jobs(), contents) or ledger.why_table_is_stale(folder, contents)
     )
 
 
 def stale(location: Location) -> list[str]:
     """What `refresh` would redo, and why."""
-    shelf, contents = Shelf(location, "figures"), table_contents(location)
-    jobs = _stale_jobs(shelf, claim_jobs() + figure_jobs(), contents)
+    folder, contents = ProductFolder(location, "figures"), table_contents(location)
+    jobs = _stale_jobs(folder, claim_jobs() + figure_jobs(), contents)
     groups: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
     for job, reason in jobs.items():
         groups[job.stage, reason][job.name if job.stage == "figures" else job.subject] = None
     lines = [f"{stage} ({listing(names, 4)}): {why}" for (stage, why), names in groups.items()]
-    if undeclared := _undeclared(shelf):
+    if undeclared := _undeclared(folder):
         lines.append(f"figures ({listing(sorted(undeclared), 4)}): no longer declared")
     is_judged = all(job.stage != "claims" for job in jobs)
-    if is_judged and (why := ledger.why_table_is_stale(shelf, contents)):
+    if is_judged and (why := ledger.why_table_is_stale(folder, contents)):
         lines.append(f"claims: {why}")
-    why = "it shows the figures and claims" if lines else why_site_is_stale(shelf, contents)
+    why = "it shows the figures and claims" if lines else why_site_is_stale(folder, contents)
     return [*lines, f"site: {why}"] if why else []
 
 
-def _redo(shelf: Shelf, jobs: Sequence[Job], progress: Advance) -> tuple[list[Job], list[str]]:
+def _redo(
+    folder: ProductFolder, jobs: Sequence[Job], progress: Advance
+) -> tuple[list[Job], list[str]]:
     """Do the stale ones and store the ledger. Returns them, and a line for each that failed."""
-    from cgtatlas.figures.crew import perform_all
+    from cgtatlas.figures.drawing_pool import perform_all
 
-    contents = table_contents(shelf.location)
-    redone, failures = list(_stale_jobs(shelf, jobs, contents)), []
+    contents = table_contents(folder.location)
+    redone, failures = list(_stale_jobs(folder, jobs, contents)), []
     totals = Counter(job.stage for job in redone)
     finished = dict.fromkeys(totals, 0)
     for stage, total in totals.items():
         progress(stage, 0, total)
     try:
-        with closing(perform_all(redone, shelf.location)) as results:
+        with closing(perform_all(redone, folder.location)) as results:
             for done in results:
                 job = done.job
                 if done.failure:
                     failures.append(done.failure)
-                    shelf.drop(job.name)
+                    folder.drop(job.name)
                 else:
                     files = {f"figures/{job.name}.{kind}": b for kind, b in done.files.items()}
-                    product = Product(job.code, done.reads, shelf.write(files), done.facts)
-                    shelf.put(job.name, product)
+                    product = Product(job.code, done.reads, folder.write(files), done.facts)
+                    folder.put(job.name, product)
                 finished[job.stage] += 1
                 progress(job.stage, finished[job.stage], totals[job.stage])
-        if ledger.why_table_is_stale(shelf, contents):
-            ledger.store_table(shelf)
+        if ledger.why_table_is_stale(folder, contents):
+            ledger.store_table(folder)
     finally:
-        shelf.save()
+        folder.save()
     return redone, failures
 
 
@@ -100,7 +102,7 @@ def _raise_failures(failures: Sequence[str]) -> None:
 
 
 def refresh_claims(location: Location, progress: Advance) -> None:
-    _raise_failures(_redo(Shelf(location, "figures"), claim_jobs(), progress)[1])
+    _raise_failures(_redo(ProductFolder(location, "figures"), claim_jobs(), progress)[1])
 
 
 def refresh(location: Location, progress: Advance = lambda *_: None) -> ReportSummary:
@@ -108,24 +110,24 @@ def refresh(location: Location, progress: Advance = lambda *_: None) -> ReportSu
 
     A figure that cannot be drawn raises `AtlasError`, once all else is done.
     """
-    shelf = Shelf(location, "figures")
-    for name in _undeclared(shelf):
-        shelf.drop(name)
-    redone, failures = _redo(shelf, claim_jobs() + figure_jobs(), progress)
+    folder = ProductFolder(location, "figures")
+    for name in _undeclared(folder):
+        folder.drop(name)
+    redone, failures = _redo(folder, claim_jobs() + figure_jobs(), progress)
     contents = table_contents(location)
-    if why_site_is_stale(shelf, contents):
+    if why_site_is_stale(folder, contents):
         from cgtatlas.figures.site.build import build_site
 
-        build_site(shelf, contents, progress)
+        build_site(folder, contents, progress)
     _raise_failures(failures)
-    return summarise(shelf, redone)
+    return summarise(folder, redone)
 
 
-def summarise(shelf: Shelf, redone: Sequence[Job] = ()) -> ReportSummary:
+def summarise(folder: ProductFolder, redone: Sequence[Job] = ()) -> ReportSummary:
     """Of a report that is current."""
     figures = figure_jobs()
-    shown = {job for job in figures if shelf.products[job.name].files}
-    rows = ledger.claim_rows(shelf)
+    shown = {job for job in figures if folder.products[job.name].files}
+    rows = ledger.claim_rows(folder)
     return ReportSummary(
         drawn=len(shown.intersection(redone)),
         reused=len(shown.difference(redone)),
@@ -137,4 +139,4 @@ def summarise(shelf: Shelf, redone: Sequence[Job] = ()) -> ReportSummary:
 
 def damaged(location: Location) -> dict[str, str]:
     """The problem with each file of the figures and the site that differs from its manifest."""
-    return Shelf(location, "figures").damaged() | Shelf(location, "site").damaged()
+    return ProductFolder(location, "figures").damaged() | ProductFolder(location, "site").damaged()

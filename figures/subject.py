@@ -27,6 +27,8 @@ class Section:
 
 @dataclass(frozen=True)
 class Subject:
+    name: str
+    """Names its page on the site, and its rows in the table `claims`."""
     title: str
     summary: str
     essay: str
@@ -41,18 +43,20 @@ class Subject:
         return [figure for section in self.sections for figure in section.figures]
 
 
-def module_of(subject: str, module: str) -> str:
-    return f"{subjects.__name__}.{subject}.{module}"
-
-
-def load_subject(name: str) -> Subject:
-    subject: Subject = importlib.import_module(module_of(name, "page")).SUBJECT
-    return subject
-
-
 @cache
+def _packages() -> dict[str, tuple[Subject, str]]:
+    """Each subject and the package of its `page.py`, by its name, in reading order."""
+    root = Path(subjects.__file__).parent
+    folders = (page.parent.relative_to(root) for page in root.rglob("page.py"))
+    packages = (".".join([subjects.__name__, *folder.parts]) for folder in folders)
+    found = [(importlib.import_module(f"{package}.page").SUBJECT, package) for package in packages]
+    return {pair[0].name: pair for pair in sorted(found, key=lambda pair: pair[0].order)}
+
+
+def module_of(subject: str, module: str) -> str:
+    return f"{_packages()[subject][1]}.{module}"
+
+
 def declared_subjects() -> dict[str, Subject]:
-    """By folder name, in reading order."""
-    pages = Path(subjects.__file__).parent.glob("*/page.py")
-    found = {page.parent.name: load_subject(page.parent.name) for page in sorted(pages)}
-    return dict(sorted(found.items(), key=lambda item: item[1].order))
+    """By name, in reading order."""
+    return {name: subject for name, (subject, _) in _packages().items()}

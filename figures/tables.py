@@ -11,11 +11,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from cgtatlas.storage.dataset import is_part
-from cgtatlas.storage.location import Location
-from cgtatlas.storage.manifest import StoredFile, TableManifest, table_path
-from cgtatlas.storage.parquet import open_parquet
-from cgtatlas.storage.tables import BATCH_ROWS, exact_frame, table_manifest
+from cgtatlas.store.dataset import is_part
+from cgtatlas.store.location import Location
+from cgtatlas.store.manifest import StoredFile, TableManifest, table_path
+from cgtatlas.store.parquet import open_parquet
+from cgtatlas.store.tables import BATCH_ROWS, exact_frame, table_manifest
 
 MAX_FRAME_ROWS = 5_000_000
 MAX_REMEMBERED_ROWS = 500_000

@@ -12,22 +12,22 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING
 
-from cgtatlas.flows import capacity
-from cgtatlas.flows.cluster import Cluster, connect
-from cgtatlas.flows.lock import exclusive
-from cgtatlas.flows.orchestration import FlowRunner, Orchestrator, prefect_orchestrator
-from cgtatlas.flows.planning import Plan, make_plan, widened
+from cgtatlas.flows.cluster.client import Cluster, connect
+from cgtatlas.flows.planning import capacity
+from cgtatlas.flows.planning.plan import Plan, make_plan, widened
+from cgtatlas.flows.prefect.connection import FlowRunner, Orchestrator, prefect_orchestrator
 from cgtatlas.flows.progress import StoppedError, Watcher
-from cgtatlas.flows.records import mark_begun
 from cgtatlas.flows.study import Params, Study
 from cgtatlas.flows.study_run import StudyOutcome, commit, run_study
-from cgtatlas.storage.location import Location
-from cgtatlas.storage.root import is_marked, mark
+from cgtatlas.store.location import Location
+from cgtatlas.store.lock import exclusive
+from cgtatlas.store.records import mark_begun
+from cgtatlas.store.root import is_marked, mark
 
 if TYPE_CHECKING:
     from distributed import Client
 
-    from cgtatlas.flows.executor import Executor
+    from cgtatlas.flows.cluster.executor import Executor
 
 _WORTH_MENTIONING_SECONDS = 30
 
@@ -131,8 +131,8 @@ def _check_capacity(
 
 
 def _prepare(request: Request, plans: Sequence[Plan], client: Client, watcher: Watcher) -> Executor:
-    from cgtatlas.flows.executor import Executor
-    from cgtatlas.flows.worker_check import check_workers
+    from cgtatlas.flows.cluster.executor import Executor
+    from cgtatlas.flows.cluster.worker_check import check_workers
 
     if request.cluster.scheduler:
         _check_capacity(request, plans, check_workers(client, request.location, watcher), watcher)

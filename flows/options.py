@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from cgtatlas.errors import InputError
-from cgtatlas.typed import quoted, whole_number
+from cgtatlas.base.errors import InputError
+from cgtatlas.base.user_input import quoted, whole_number
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from cgtatlas.advance import Advance
-from cgtatlas.errors import AtlasError
+from cgtatlas.base.advance import Advance
+from cgtatlas.base.errors import AtlasError
 
 
 class StoppedError(AtlasError):

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from cgtatlas.errors import InputError
+from cgtatlas.base.errors import InputError
+from cgtatlas.base.user_input import quoted, tidy, whole_number
 from cgtatlas.flows.options import Option
-from cgtatlas.typed import quoted, tidy, whole_number
 
 Pairs = list[list[int]]
 

@@ -16,7 +16,7 @@ from cgtatlas.schemas.table import Table
 from cgtatlas.shard import Facts
 
 if TYPE_CHECKING:
-    from cgtatlas.storage.manifest import ShardManifest
+    from cgtatlas.store.manifest import ShardManifest
 
 Params = Mapping[str, Any]
 

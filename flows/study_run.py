@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
-from cgtatlas.flows.planning import Plan, walk
+from cgtatlas.flows.planning.plan import Plan, walk
 from cgtatlas.flows.progress import Watcher
-from cgtatlas.flows.records import begun_path
 from cgtatlas.flows.study import Stage
-from cgtatlas.storage.dataset import commit_table, is_current
-from cgtatlas.storage.manifest import TableManifest, shard_path
+from cgtatlas.store.dataset import commit_table, is_current
+from cgtatlas.store.manifest import TableManifest, shard_path
+from cgtatlas.store.records import begun_path
 
 if TYPE_CHECKING:
-    from cgtatlas.flows.executor import Executor
+    from cgtatlas.flows.cluster.executor import Executor
 
 CountDone = Callable[[int], None]
 StageRunner = Callable[[Stage, Callable[[CountDone], None]], None]

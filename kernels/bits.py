@@ -1,11 +1,11 @@
 """Bit counts as single instructions in a kernel, and as plain Python outside one."""
 
-from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.extending import lower_builtin, type_callable
+
+from cgtatlas.kernels.intrinsics import lowers
 
 
 def popcount(word: Any) -> int:
@@ -24,18 +24,7 @@ def leading_zeros(word: Any) -> int:
     return 64 - (int(word) % 2**64).bit_length()
 
 
-def _lower(function: Callable[[Any], int], emit: Callable[[Any, Any], Any]) -> None:
-    def typer(word: Any) -> Any:
-        return types.int64 if isinstance(word, types.Integer) else None
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return emit(builder, context.cast(builder, arguments[0], signature.args[0], types.uint64))
-
-    type_callable(function)(lambda context: typer)
-    lower_builtin(function, types.Integer)(generate)
-
-
-_ZERO_IS_DEFINED = ir.Constant(ir.IntType(1), 0)
-_lower(popcount, lambda builder, word: builder.ctpop(word))
-_lower(trailing_zeros, lambda builder, word: builder.cttz(word, _ZERO_IS_DEFINED))
-_lower(leading_zeros, lambda builder, word: builder.ctlz(word, _ZERO_IS_DEFINED))
+_ZERO_IS_POISON = ir.Constant(ir.IntType(1), False)
+lowers(popcount, types.int64)(lambda builder, word: builder.ctpop(word))
+lowers(trailing_zeros, types.int64)(lambda builder, word: builder.cttz(word, _ZERO_IS_POISON))
+lowers(leading_zeros, types.int64)(lambda builder, word: builder.ctlz(word, _ZERO_IS_POISON))

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from cgtatlas.cli.main import main
-from cgtatlas.flows.cluster import Cluster, connect
-from cgtatlas.flows.orchestration import NO_TELEMETRY
+from cgtatlas.flows.cluster.client import Cluster, connect
+from cgtatlas.flows.prefect.connection import NO_TELEMETRY
 from tests.s3_server import CREDENTIALS, s3_server
 from tests.stores import DefaultStore, build_study
 

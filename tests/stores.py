@@ -7,12 +7,12 @@ from filelock import FileLock
 
 import cgtatlas
 from cgtatlas.flows import engine
-from cgtatlas.flows.config import Choice, study_params
-from cgtatlas.flows.orchestration import no_orchestrator
+from cgtatlas.flows.planning.config import Choice, study_params
+from cgtatlas.flows.planning.registry import load_study, study_names
+from cgtatlas.flows.prefect.connection import no_orchestrator
 from cgtatlas.flows.progress import Watcher
-from cgtatlas.flows.registry import load_study, study_names
-from cgtatlas.storage.location import open_location
-from cgtatlas.storage.tables import table_manifest, table_names
+from cgtatlas.store.address import open_location
+from cgtatlas.store.tables import table_manifest, table_names
 
 
 @dataclass

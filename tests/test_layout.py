@@ -85,7 +85,7 @@ def loaded_by(*words):
 
 
 def test_help_and_a_run_with_nothing_to_do_load_no_heavy_library(stored):
-    from cgtatlas.flows.registry import study_names
+    from cgtatlas.flows.planning.registry import study_names
 
     assert loaded_by("--help") == set()
     assert loaded_by("run", *study_names(), "--store", stored.complete()) == set()

@@ -30,7 +30,7 @@ def command(
     from cgtatlas.cli import reporting
     from cgtatlas.cli.interrupts import watched
     from cgtatlas.figures.ledger import is_broken
-    from cgtatlas.storage.root import open_store
+    from cgtatlas.store.root import open_store
 
     is_wanted = reporting.claim_filter(words, statuses)
     location = open_store(store)

@@ -12,10 +12,10 @@ from cgtatlas.cli.output import note, print_json
 @json_option
 def command(store: str, dry_run: bool, as_json: bool) -> None:
     """Remove shards that no table or interrupted run needs, and unfinished files."""
-    from cgtatlas.flows.capacity import size_text
-    from cgtatlas.flows.cleanup import garbage
-    from cgtatlas.flows.lock import exclusive
-    from cgtatlas.storage.root import open_store
+    from cgtatlas.flows.planning.capacity import size_text
+    from cgtatlas.flows.upkeep.garbage import garbage
+    from cgtatlas.store.lock import exclusive
+    from cgtatlas.store.root import open_store
 
     location = open_store(store)
     with nullcontext() if dry_run else exclusive(location, note):

@@ -46,7 +46,7 @@ def command(
 
     WORDS are a code or a name, then any heaps: 0.77, or Kayles 10 10^18.
     """
-    from cgtatlas.number_lists import number_list
+    from cgtatlas.base.number_lists import number_list
     from cgtatlas.octal.limits import default_limit, heap_limit
     from cgtatlas.octal.notation import split_code
 

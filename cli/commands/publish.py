@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from cgtatlas.flows.progress import Watcher
     from cgtatlas.flows.release.dataset import Dataset
     from cgtatlas.flows.release.publish import Publication
-    from cgtatlas.storage.checksum import Checksum
-    from cgtatlas.storage.location import Location
+    from cgtatlas.store.checksum import Checksum
+    from cgtatlas.store.location import Location
 
 
 @click.command("publish", short_help="Write the store's results as an immutable release.")
@@ -55,12 +55,12 @@ def command(
 def _publication(
     destination: str, version: str, store: str | None, file: Path | None
 ) -> Publication:
-    from cgtatlas.errors import InputError
-    from cgtatlas.flows.config import read_config
-    from cgtatlas.flows.release.metadata import publish_settings
+    from cgtatlas.base.errors import InputError
+    from cgtatlas.flows.planning.config import read_config
+    from cgtatlas.flows.planning.publish_settings import publish_settings
     from cgtatlas.flows.release.publish import Publication
-    from cgtatlas.storage.location import open_location
-    from cgtatlas.storage.root import open_store
+    from cgtatlas.store.address import open_location
+    from cgtatlas.store.root import open_store
 
     config = read_config(file)
     try:
@@ -73,14 +73,14 @@ def _publication(
 
 def _report(store: Location, watcher: Watcher) -> dict[str, Checksum]:
     from cgtatlas.cli.reporting import current_report
-    from cgtatlas.figures.products import Shelf
+    from cgtatlas.figures.products import ProductFolder
 
     if broken := current_report(store, watcher).broken_claims:
         watcher.note(f"These claims should reproduce and do not: {', '.join(broken)}.")
     return {
         path: file
         for folder in ("figures", "site")
-        for product in Shelf(store, folder).products.values()
+        for product in ProductFolder(store, folder).products.values()
         for path, file in product.files.items()
     }
 

@@ -50,10 +50,10 @@ def command(
     """
     start = time.monotonic()
     from cgtatlas.cli.interrupts import watched
-    from cgtatlas.cli.pipeline import make_job, run_job
     from cgtatlas.cli.reporting import fail_on_broken
     from cgtatlas.cli.run_summary import print_forecast, print_outcome
-    from cgtatlas.flows.cluster import Cluster
+    from cgtatlas.flows.cluster.client import Cluster
+    from cgtatlas.flows.pipeline import make_job, run_job
 
     cluster = Cluster(**{name: flags.pop(name) for name in CLUSTER_FLAGS})
     job = make_job(

@@ -16,10 +16,10 @@ def command(release: str, store: str, as_json: bool) -> None:
     A run on that store then reuses all that the release's maker computed.
     """
     from cgtatlas.cli.interrupts import watched
-    from cgtatlas.flows.registry import study_names
+    from cgtatlas.flows.planning.registry import study_names
+    from cgtatlas.flows.planning.status import study_status
     from cgtatlas.flows.release.seed import seed
-    from cgtatlas.flows.status import study_status
-    from cgtatlas.storage.location import open_location
+    from cgtatlas.store.address import open_location
 
     source, target = open_location(release), open_location(store)
     seeded = watched(lambda watcher: seed(source, target, watcher))

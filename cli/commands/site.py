@@ -16,7 +16,7 @@ def command(store: str, as_json: bool) -> None:
     """
     from cgtatlas.cli.interrupts import watched
     from cgtatlas.cli.reporting import current_report, summary_line
-    from cgtatlas.storage.root import open_store
+    from cgtatlas.store.root import open_store
 
     location = open_store(store)
     summary = watched(lambda watcher: current_report(location, watcher))

@@ -9,10 +9,10 @@ from cgtatlas.cli.output import print_columns, print_json
 @json_option
 def command(store: str, as_json: bool) -> None:
     """Show how far each study has gone, whether it is current, and the tables."""
-    from cgtatlas.flows.capacity import size_text, time_text
-    from cgtatlas.flows.status import study_statuses, table_statuses
-    from cgtatlas.storage.location import open_location
-    from cgtatlas.storage.root import is_marked
+    from cgtatlas.flows.planning.capacity import size_text, time_text
+    from cgtatlas.flows.planning.status import study_statuses, table_statuses
+    from cgtatlas.store.address import open_location
+    from cgtatlas.store.root import is_marked
 
     location = open_location(store)
     is_marked(location)  # Refuses a release, or a newer format.

@@ -9,8 +9,8 @@ from cgtatlas.cli.output import print_columns, print_json
 @json_option
 def command(names: tuple[str, ...], as_json: bool) -> None:
     """List the studies. With studies named, show their options and tables."""
-    from cgtatlas.flows.config import PROFILES, study_params
-    from cgtatlas.flows.registry import load_study, study_names
+    from cgtatlas.flows.planning.config import PROFILES, study_params
+    from cgtatlas.flows.planning.registry import load_study, study_names
 
     studies = [load_study(name) for name in names or study_names()]
     if as_json:

@@ -32,9 +32,9 @@ def command(
     as_json: bool,
 ) -> None:
     """Prove the period of a subtraction game, such as 1 3 4."""
-    from cgtatlas.number_lists import number_list
+    from cgtatlas.base.number_lists import number_list
+    from cgtatlas.base.user_input import whole_number
     from cgtatlas.subtraction.notation import DEFAULT_HEAPS, subtraction_set
-    from cgtatlas.typed import whole_number
 
     # Read all that was typed before the slow import.
     allowed = subtraction_set(" ".join(moves))

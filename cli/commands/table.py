@@ -30,9 +30,9 @@ def command(name: str, form: str, columns: str | None, limit: int | None, store:
     """Print the table NAME. `cgtatlas status` lists the tables."""
     from itertools import chain
 
-    from cgtatlas.storage.root import open_store
-    from cgtatlas.storage.spreadsheet import write_csv, write_json
-    from cgtatlas.storage.tables import read_batches
+    from cgtatlas.store.root import open_store
+    from cgtatlas.store.spreadsheet import write_csv, write_json
+    from cgtatlas.store.tables import read_batches
 
     wanted = list(dict.fromkeys(columns.replace(",", " ").split())) if columns else None
     pieces = read_batches(open_store(store), name, wanted)

@@ -15,10 +15,10 @@ from cgtatlas.cli.output import print_json
 @json_option
 def command(place: str | None, store: str, repair: bool, as_json: bool, **where: Any) -> None:
     """Check each file against its SHA-256. Name those that are damaged, and exit 1."""
+    from cgtatlas.base.errors import StoreError
     from cgtatlas.cli.interrupts import watched
-    from cgtatlas.cli.verification import verify
-    from cgtatlas.errors import StoreError
-    from cgtatlas.flows.cluster import Cluster
+    from cgtatlas.flows.cluster.client import Cluster
+    from cgtatlas.flows.upkeep.verification import verify
 
     cluster = Cluster(**where)
     cluster.check()

@@ -2,10 +2,10 @@
 
 from itertools import islice
 
-from cgtatlas.errors import InputError
+from cgtatlas.base.errors import InputError
 from cgtatlas.figures import style
 from cgtatlas.figures.drawing import Drawing
-from cgtatlas.figures.subjects.termination.trees import KEYS, paint
+from cgtatlas.figures.subjects.sylver.termination.trees import KEYS, paint
 from cgtatlas.figures.words import raised
 from cgtatlas.hydra.fight import Fight
 from cgtatlas.hydra.tree import rounded_down

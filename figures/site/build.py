@@ -2,25 +2,25 @@
 
 import io
 
-from cgtatlas.advance import Advance
+from cgtatlas.base.advance import Advance
 from cgtatlas.base.digest import digest_of
-from cgtatlas.base.sources import source_of
-from cgtatlas.errors import StoreError
-from cgtatlas.figures.products import Contents, Product, Shelf
+from cgtatlas.base.errors import StoreError
+from cgtatlas.base.sources import file_of
+from cgtatlas.figures.products import Contents, Product, ProductFolder
 from cgtatlas.figures.site.inputs import PAGES, site_code
 from cgtatlas.figures.site.pages import render_pages
-from cgtatlas.storage.manifest import TableManifest
-from cgtatlas.storage.parquet import open_parquet
-from cgtatlas.storage.spreadsheet import write_csv
-from cgtatlas.storage.tables import read_batches, table_manifest
+from cgtatlas.store.manifest import TableManifest
+from cgtatlas.store.parquet import open_parquet
+from cgtatlas.store.spreadsheet import write_csv
+from cgtatlas.store.tables import read_batches, table_manifest
 
 MAX_DOWNLOAD_VALUES = 150_000
 MAX_DOWNLOAD_STORED_BYTES = 1_000_000
 _OUR_MARK = b'<meta name="generator" content="cgtatlas">'
 
 
-def build_site(figures: Shelf, contents: Contents, progress: Advance) -> None:
-    site = Shelf(figures.location, "site")
+def build_site(figures: ProductFolder, contents: Contents, progress: Advance) -> None:
+    site = ProductFolder(figures.location, "site")
     _refuse_foreign_site(site)
     manifests = {name: table_manifest(site.location, name) for name in contents}
     small = [manifest for manifest in manifests.values() if _is_small(site, manifest)]
@@ -44,7 +44,7 @@ def build_site(figures: Shelf, contents: Contents, progress: Advance) -> None:
         site.save()
 
 
-def _refuse_foreign_site(site: Shelf) -> None:
+def _refuse_foreign_site(site: ProductFolder) -> None:
     front = "site/index.html"
     if site.products or front not in site.sizes or _OUR_MARK in site.location.read(front):
         return
@@ -52,7 +52,7 @@ def _refuse_foreign_site(site: Shelf) -> None:
     raise StoreError(f"{place} is not a page of cgtatlas; move it away, or use another store")
 
 
-def _is_small(site: Shelf, table: TableManifest) -> bool:
+def _is_small(site: ProductFolder, table: TableManifest) -> bool:
     if table.rows > MAX_DOWNLOAD_VALUES or table.stored_bytes > MAX_DOWNLOAD_STORED_BYTES:
         return False
     # Rows alone would mislead: one row may hold a list of thousands.
@@ -62,7 +62,7 @@ def _is_small(site: Shelf, table: TableManifest) -> bool:
     return bool(values <= MAX_DOWNLOAD_VALUES)
 
 
-def _copy_figure(site: Shelf, name: str, figure: Product) -> str:
+def _copy_figure(site: ProductFolder, name: str, figure: Product) -> str:
     key, code = f"figures/{name}", digest_of(figure.files)
     if site.why_stale(key, code, {}):
         files = {path: file for path, file in figure.files.items() if not path.endswith(".txt")}
@@ -73,8 +73,8 @@ def _copy_figure(site: Shelf, name: str, figure: Product) -> str:
     return key
 
 
-def _write_download(site: Shelf, table: TableManifest) -> str:
-    writer = source_of(write_csv.__module__)
+def _write_download(site: ProductFolder, table: TableManifest) -> str:
+    writer = file_of(write_csv.__module__)
     key = f"data/{table.name}"
     code = digest_of([table.content, writer and writer.read_text("utf-8")])
     if site.why_stale(key, code, {}):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from cgtatlas.base.digest import digest_of
 from cgtatlas.base.sources import fingerprint
-from cgtatlas.figures.products import Contents, Shelf
+from cgtatlas.figures.products import Contents, ProductFolder
 from cgtatlas.figures.subject import declared_subjects
 from cgtatlas.schemas.catalog import declared_tables
 
@@ -19,14 +19,14 @@ def templates() -> dict[str, str]:
     return {f.name: f.read_text("utf-8") for f in files if f.suffix in (".html", ".css", ".js")}
 
 
-def site_code(figures: Shelf, contents: Contents) -> str:
+def site_code(figures: ProductFolder, contents: Contents) -> str:
     code = fingerprint("cgtatlas.figures.site.build")
     declarations = [declared_subjects(), declared_tables()]
     return digest_of([code, templates(), declarations, figures.products, contents])
 
 
-def why_site_is_stale(figures: Shelf, contents: Contents) -> str | None:
-    site = Shelf(figures.location, "site")
+def why_site_is_stale(figures: ProductFolder, contents: Contents) -> str | None:
+    site = ProductFolder(figures.location, "site")
     if PAGES in site.products and site.products[PAGES].code != site_code(figures, contents):
         return "its tables, figures or text changed"
     codes = {PAGES: "", **{name: product.code for name, product in site.products.items()}}

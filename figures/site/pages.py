@@ -8,13 +8,13 @@ import jinja2
 from markupsafe import Markup, escape
 
 from cgtatlas.figures import ledger
-from cgtatlas.figures.products import Shelf
+from cgtatlas.figures.products import ProductFolder
 from cgtatlas.figures.site.inputs import templates
 from cgtatlas.figures.site.survey import read_survey
 from cgtatlas.figures.subject import declared_subjects
 from cgtatlas.figures.words import counted, show
 from cgtatlas.schemas.catalog import declared_tables
-from cgtatlas.storage.manifest import TableManifest
+from cgtatlas.store.manifest import TableManifest
 
 
 def prose(text: str) -> Markup:
@@ -50,7 +50,7 @@ def _environment() -> jinja2.Environment:
 
 
 def render_pages(
-    figures: Shelf, manifests: Mapping[str, TableManifest], downloads: Set[str]
+    figures: ProductFolder, manifests: Mapping[str, TableManifest], downloads: Set[str]
 ) -> dict[str, str]:
     """By file name."""
     claims = ledger.claim_rows(figures)

@@ -7,9 +7,9 @@ from typing import Any
 
 from cgtatlas.schemas.catalog import declared_tables
 from cgtatlas.schemas.table import Column
-from cgtatlas.storage.location import Location
-from cgtatlas.storage.manifest import TableManifest
-from cgtatlas.storage.tables import read_batches
+from cgtatlas.store.location import Location
+from cgtatlas.store.manifest import TableManifest
+from cgtatlas.store.tables import read_batches
 
 TABLE = "octal_survey"
 COLUMNS = ("code", "status", "preperiod", "period", "heaps", "max_value", "rare_count")

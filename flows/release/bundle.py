@@ -18,9 +18,9 @@ from typing import IO, Any
 
 import pyarrow as pa
 
-from cgtatlas.flows.records import StudyRecord
-from cgtatlas.storage.location import Location
-from cgtatlas.storage.manifest import KEY_DIGITS, ShardManifest, StoredFile
+from cgtatlas.store.location import Location
+from cgtatlas.store.manifest import KEY_DIGITS, ShardManifest, StoredFile
+from cgtatlas.store.records import StudyRecord
 
 _INDEX = "index.json"
 _CHUNK_BYTES = 2**20

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from cgtatlas.flows.registry import load_study
+from cgtatlas.flows.planning.registry import load_study
 from cgtatlas.flows.release.citation import yaml_text
 from cgtatlas.flows.release.dataset import Dataset, stated
 from cgtatlas.flows.release.markdown import markdown_table, markdown_text, prose_cell

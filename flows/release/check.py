@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 
-from cgtatlas.advance import Advance
+from cgtatlas.base.advance import Advance
 from cgtatlas.flows.release.record import RECORD, SUMS, ReleaseRecord, sums_text
-from cgtatlas.storage.checksum import Checksum
-from cgtatlas.storage.location import Location, MissingFileError
-from cgtatlas.storage.manifest import DamagedFileError
-from cgtatlas.storage.root import MARKER
+from cgtatlas.store.checksum import Checksum
+from cgtatlas.store.location import Location, MissingFileError
+from cgtatlas.store.manifest import DamagedFileError
+from cgtatlas.store.root import MARKER
 
 
 def is_release(location: Location) -> bool:

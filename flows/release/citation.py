@@ -6,8 +6,8 @@ from typing import Any
 
 import yaml
 
+from cgtatlas.flows.planning.publish_settings import Creator
 from cgtatlas.flows.release.dataset import Dataset, json_text, stated
-from cgtatlas.flows.release.metadata import Creator
 
 
 class _Quoting(yaml.SafeDumper):

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from cgtatlas.flows.planning.publish_settings import Creator
 from cgtatlas.flows.release.dataset import Dataset, json_text, stated
-from cgtatlas.flows.release.metadata import Creator
 from cgtatlas.flows.release.record import ReleasedTable
 from cgtatlas.schemas.table import Column
 

@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from cgtatlas.flows.registry import load_study
+from cgtatlas.flows.planning.publish_settings import Settings
+from cgtatlas.flows.planning.registry import load_study
 from cgtatlas.flows.release.bundle import StudyIndex
-from cgtatlas.flows.release.metadata import Settings
 from cgtatlas.flows.release.record import ReleasedTable
-from cgtatlas.storage.checksum import Checksum
+from cgtatlas.store.checksum import Checksum
 
 
 @dataclass(frozen=True)

@@ -9,13 +9,13 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from cgtatlas.errors import InputError, StoreError
-from cgtatlas.flows.lock import exclusive
+from cgtatlas.base.errors import InputError, StoreError
 from cgtatlas.flows.release.check import is_release
 from cgtatlas.flows.release.record import SUMS, sums_text
-from cgtatlas.storage.checksum import Checksum
-from cgtatlas.storage.folder import Folder, write_failure
-from cgtatlas.storage.location import Location
+from cgtatlas.store.checksum import Checksum
+from cgtatlas.store.folder import Folder, write_failure
+from cgtatlas.store.location import Location
+from cgtatlas.store.lock import exclusive
 
 UNFINISHED = ".cgtatlas-unfinished"
 

@@ -7,9 +7,9 @@ from functools import partial
 
 import pyarrow as pa
 
-from cgtatlas.advance import Advance
-from cgtatlas.errors import StoreError
-from cgtatlas.flows.lock import exclusive
+from cgtatlas.base.advance import Advance
+from cgtatlas.base.errors import StoreError
+from cgtatlas.flows.planning.publish_settings import Settings, check_version
 from cgtatlas.flows.progress import Watcher
 from cgtatlas.flows.release.bundle import StudyIndex, write_bundle
 from cgtatlas.flows.release.card import card
@@ -19,7 +19,6 @@ from cgtatlas.flows.release.croissant import croissant
 from cgtatlas.flows.release.datapackage import datapackage
 from cgtatlas.flows.release.dataset import Dataset
 from cgtatlas.flows.release.draft import Draft, drafting, refuse_if_taken
-from cgtatlas.flows.release.metadata import Settings, check_version
 from cgtatlas.flows.release.provenance import provenance
 from cgtatlas.flows.release.readiness import finished_studies
 from cgtatlas.flows.release.record import (
@@ -29,11 +28,12 @@ from cgtatlas.flows.release.record import (
     bundle_path,
 )
 from cgtatlas.schemas.catalog import declared_tables
-from cgtatlas.storage.checksum import Checksum
-from cgtatlas.storage.location import Location
-from cgtatlas.storage.manifest import DamagedFileError, TableManifest, encode_record
-from cgtatlas.storage.spreadsheet import write_csv
-from cgtatlas.storage.tables import read_batches, table_manifest, table_names
+from cgtatlas.store.checksum import Checksum
+from cgtatlas.store.location import Location
+from cgtatlas.store.lock import exclusive
+from cgtatlas.store.manifest import DamagedFileError, TableManifest, encode_record
+from cgtatlas.store.spreadsheet import write_csv
+from cgtatlas.store.tables import read_batches, table_manifest, table_names
 
 MAX_CSV_ROWS = 100_000
 MAX_CSV_STORED_BYTES = 1_000_000

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from cgtatlas.advance import Advance
-from cgtatlas.errors import AtlasError, StoreError
-from cgtatlas.flows.records import recorded_studies
-from cgtatlas.flows.registry import study_names
-from cgtatlas.flows.status import study_status
-from cgtatlas.flows.verify import store_problems
-from cgtatlas.storage.location import Location
+from cgtatlas.base.advance import Advance
+from cgtatlas.base.errors import AtlasError, StoreError
+from cgtatlas.flows.planning.registry import study_names
+from cgtatlas.flows.planning.status import study_status
+from cgtatlas.store.location import Location
+from cgtatlas.store.records import recorded_studies
+from cgtatlas.store.verify import store_problems
 
 _OBSTACLES = {
     "unfinished": "is unfinished; `cgtatlas run {study}` finishes it",

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from cgtatlas.schemas.table import Column, Table
-from cgtatlas.storage.checksum import Checksum
-from cgtatlas.storage.location import Location
-from cgtatlas.storage.manifest import DamagedFileError, read_record
-from cgtatlas.storage.root import RELEASE_MARKER
+from cgtatlas.store.checksum import Checksum
+from cgtatlas.store.location import Location
+from cgtatlas.store.manifest import DamagedFileError, read_record
+from cgtatlas.store.root import RELEASE_MARKER
 
 RECORD = RELEASE_MARKER
 SUMS = "SHA256SUMS"

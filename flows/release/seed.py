@@ -8,23 +8,23 @@ from typing import IO
 
 import pyarrow as pa
 
-from cgtatlas.advance import Advance
-from cgtatlas.errors import InputError, StoreError
-from cgtatlas.flows.lock import exclusive
+from cgtatlas.base.advance import Advance
+from cgtatlas.base.errors import InputError, StoreError
 from cgtatlas.flows.progress import Watcher
-from cgtatlas.flows.records import begun_params, begun_path, finished_params, mark_begun
 from cgtatlas.flows.release.bundle import StudyIndex, read_bundle
 from cgtatlas.flows.release.check import file_problems, is_release, versions_in
 from cgtatlas.flows.release.compact import cut
 from cgtatlas.flows.release.readiness import first_of
 from cgtatlas.flows.release.record import RECORD, SUMS, ReleaseRecord, bundle_path
-from cgtatlas.storage.checksum import Checksum
-from cgtatlas.storage.content import content_hash
-from cgtatlas.storage.dataset import commit_table
-from cgtatlas.storage.location import Location, MissingFileError
-from cgtatlas.storage.manifest import DamagedFileError, StoredFile
-from cgtatlas.storage.parquet import write_parquet
-from cgtatlas.storage.root import mark
+from cgtatlas.store.checksum import Checksum
+from cgtatlas.store.content import content_hash
+from cgtatlas.store.dataset import commit_table
+from cgtatlas.store.location import Location, MissingFileError
+from cgtatlas.store.lock import exclusive
+from cgtatlas.store.manifest import DamagedFileError, StoredFile
+from cgtatlas.store.parquet import write_parquet
+from cgtatlas.store.records import begun_params, begun_path, finished_params, mark_begun
+from cgtatlas.store.root import mark
 
 _MALFORMED = (tarfile.TarError, pa.ArrowException, StopIteration, KeyError, TypeError, ValueError)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from cgtatlas.flows.options import extent, seed, setting
 from cgtatlas.flows.study import Params, Shard, Stage, Step, Study
-from cgtatlas.schemas import day4 as schema
+from cgtatlas.schemas.partizan import day4 as schema
 
 _DRAWS_IN_A_SHARD = 25_000
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from cgtatlas.errors import InputError
+from cgtatlas.base.errors import InputError
 from cgtatlas.flows.reach import reach
 from cgtatlas.flows.study import Params, Shard, Stage, Step, Study
 from cgtatlas.schemas.nim import CLOSURE, TRIPLES

@@ -6,7 +6,7 @@ from math import comb
 from pathlib import Path
 from typing import Any
 
-from cgtatlas.errors import InputError
+from cgtatlas.base.errors import InputError
 from cgtatlas.flows.options import Option, extent
 from cgtatlas.flows.reach import reach
 from cgtatlas.flows.study import Params, Shard, Stage, Step, Study

@@ -5,7 +5,7 @@ from itertools import pairwise
 from math import isqrt
 
 from cgtatlas.flows.study import Params, Shard, Stage, Step, Study
-from cgtatlas.schemas import sums as schema
+from cgtatlas.schemas.partizan import sums as schema
 
 _VALUES, _SHARDS = 1474, 32
 

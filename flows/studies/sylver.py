@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from cgtatlas.estimate import Estimate
 from cgtatlas.flows.options import extent
 from cgtatlas.flows.study import Params, Shard, Stage, Step, Study
-from cgtatlas.schemas import sylver as tables
+from cgtatlas.schemas.sylver import census as tables
 from cgtatlas.sylver.census import layout, needs
 from cgtatlas.sylver.census.layout import GROWTH, LAST_SMALL_GENUS, LAST_SMALL_ROWS_GENUS
 

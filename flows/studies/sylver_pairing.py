@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from cgtatlas.flows.options import extent
 from cgtatlas.flows.study import Params, Shard, Stage, Step, Study
-from cgtatlas.schemas.sylver_pairing import CENSUS, DESCRIPTIONS, POSITIONS
+from cgtatlas.schemas.sylver.search.pairing import CENSUS, DESCRIPTIONS, POSITIONS
 
-_MODULE = "cgtatlas.sylver.essays.pairing"
+_MODULE = "cgtatlas.sylver.search.pairing"
 _CENSUS = Step(f"{_MODULE}:census", (CENSUS,), name="sylver_pairing.census")
 _PAIRED = Step(f"{_MODULE}:paired", (POSITIONS, DESCRIPTIONS), name="sylver_pairing.paired")
 

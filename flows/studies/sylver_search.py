@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from cgtatlas.errors import InputError
+from cgtatlas.base.errors import InputError
 from cgtatlas.flows.options import Option, extent
 from cgtatlas.flows.study import Params, Shard, Stage, Step, Study
-from cgtatlas.schemas.sylver_search import COSTS, DEEPENING, SUMMARY, UNDER_EVERY_ORDER
-from cgtatlas.sylver.essays.orders import NAMED_ORDERS, parse_order
+from cgtatlas.schemas.sylver.search.costs import COSTS, DEEPENING, SUMMARY, UNDER_EVERY_ORDER
+from cgtatlas.sylver.search.orders import NAMED_ORDERS, parse_order
 
-_COSTS = Step("cgtatlas.sylver.essays.costs:costs", (COSTS,), name="sylver_search.costs")
+_COSTS = Step("cgtatlas.sylver.search.costs:costs", (COSTS,), name="sylver_search.costs")
 _SUMMARY = Step(
-    "cgtatlas.sylver.essays.cost_summary:summary", (SUMMARY,), name="sylver_search.summary"
+    "cgtatlas.sylver.search.cost_summary:summary", (SUMMARY,), name="sylver_search.summary"
 )
 _PLAIN = "smallest_first"
 _LAST_WHOLE_GENUS = 22
@@ -82,5 +82,5 @@ STUDY = Study(
     ),
     tables=(COSTS, SUMMARY),
     plan=plan,
-    warm_up="cgtatlas.sylver.essays.costs:warm_up",
+    warm_up="cgtatlas.sylver.search.costs:warm_up",
 )

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from cgtatlas.flows.options import extent
 from cgtatlas.flows.study import Params, Shard, Stage, Step, Study
-from cgtatlas.schemas.sylver_shortlists import CHANCE, MOVES, ORDERS, POSITIONS
+from cgtatlas.schemas.sylver.search.shortlists import CHANCE, MOVES, ORDERS, POSITIONS
 
-_MODULE = "cgtatlas.sylver.essays.shortlists"
+_MODULE = "cgtatlas.sylver.search.shortlists"
 _TABLES = (POSITIONS, MOVES, ORDERS, CHANCE)
 _SHORTLISTS = Step(f"{_MODULE}:shortlists", _TABLES, name="sylver_shortlists.shortlists")
 

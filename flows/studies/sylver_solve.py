@@ -5,13 +5,13 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from cgtatlas.errors import InputError
+from cgtatlas.base.errors import InputError
+from cgtatlas.base.user_input import quoted
 from cgtatlas.flows.options import Option, extent, setting
 from cgtatlas.flows.position_list import position_list
 from cgtatlas.flows.study import Params, Shard, Stage, Step, Study
-from cgtatlas.schemas.solver import SYLVER_SOLUTIONS
+from cgtatlas.schemas.sylver.solver import SYLVER_SOLUTIONS
 from cgtatlas.sylver.solver.budget import MAX_MEMORY_MB, MEMORY_MB, MIN_MEMORY_MB
-from cgtatlas.typed import quoted
 
 SOLVE = Step(
     "cgtatlas.sylver.solver.shard:solve_position", (SYLVER_SOLUTIONS,), name="sylver_solve.solve"

@@ -5,11 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from cgtatlas.errors import InputError
+from cgtatlas.base.errors import InputError
 from cgtatlas.flows.options import extent
 from cgtatlas.flows.position_list import position_list
 from cgtatlas.flows.study import Params, Shard, Stage, Step, Study
-from cgtatlas.schemas.termination import TERMINATION_HEIGHTS, TERMINATION_MOVES, TERMINATION_PLAYS
+from cgtatlas.schemas.sylver.termination import (
+    TERMINATION_HEIGHTS,
+    TERMINATION_MOVES,
+    TERMINATION_PLAYS,
+)
 
 if TYPE_CHECKING:
     from cgtatlas.sylver.position import Position

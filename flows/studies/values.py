@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from cgtatlas.flows.options import extent, seed
 from cgtatlas.flows.study import Params, Shard, Stage, Step, Study
-from cgtatlas.schemas import values as schema
+from cgtatlas.schemas.partizan import values as schema
 
 _REPLICATES_IN_A_SHARD, _GAMES_IN_A_SHARD = 2_000, 20_000
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from math import comb
 
-from cgtatlas.errors import InputError
+from cgtatlas.base.errors import InputError
 from cgtatlas.flows.reach import reach
 from cgtatlas.flows.study import Params, Shard, Stage, Step, Study
 from cgtatlas.schemas.welter import CENSUS, POSITIONS, SCORES

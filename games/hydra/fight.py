@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import count
 from typing import NamedTuple
 
-from cgtatlas.errors import InputError
+from cgtatlas.base.errors import InputError
 from cgtatlas.hydra import tree
 from cgtatlas.hydra.chop import chop
 from cgtatlas.hydra.notation import read_hydra

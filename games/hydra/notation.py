@@ -2,9 +2,9 @@
 
 import re
 
-from cgtatlas.errors import InputError
+from cgtatlas.base.errors import InputError
+from cgtatlas.base.user_input import quoted, tidy
 from cgtatlas.hydra.tree import HEAD, Hydra, node
-from cgtatlas.typed import quoted, tidy
 
 MAX_DEPTH = 50
 _CLOSING = {"(": ")", "[": "]", "{": "}"}

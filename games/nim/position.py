@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import reduce
 from operator import xor
 
-from cgtatlas.number_lists import whole_numbers
+from cgtatlas.base.number_lists import whole_numbers
 
 
 @dataclass(frozen=True, init=False)

@@ -5,10 +5,10 @@ import io
 from collections.abc import Iterator
 from pathlib import Path
 
-from cgtatlas.errors import InputError
+from cgtatlas.base.errors import InputError
+from cgtatlas.base.user_input import read_text, tidy
 from cgtatlas.octal.code import Code
 from cgtatlas.octal.notation import read_codes
-from cgtatlas.typed import read_text, tidy
 
 _HEADINGS = ("code", "codes", "octal code", "octal codes", "octal", "game", "games")
 

@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 import psutil
 
-from cgtatlas.errors import InputError
+from cgtatlas.base.errors import InputError
+from cgtatlas.base.user_input import quoted, whole_number
 from cgtatlas.kernels.octal.state import Values
 from cgtatlas.octal.code import Code
 from cgtatlas.octal.limits import default_limit, heap_limit
@@ -20,7 +21,6 @@ from cgtatlas.octal.notation import name_of, read_code
 from cgtatlas.octal.period import Periodicity, continued, grow_until_proved
 from cgtatlas.octal.profile import profile
 from cgtatlas.octal.sequence import GrundySequence
-from cgtatlas.typed import quoted, whole_number
 
 _BYTES_PER_HEAP = 3
 _MOST_VALUES_AT_ONCE = 10**8

@@ -1,7 +1,7 @@
 """How far sequences go."""
 
-from cgtatlas.errors import InputError
-from cgtatlas.typed import quoted, whole_number
+from cgtatlas.base.errors import InputError
+from cgtatlas.base.user_input import quoted, whole_number
 
 MAX_HEAPS = 2**32
 DEFAULT_HEAPS = 2**16

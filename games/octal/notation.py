@@ -5,9 +5,9 @@ from decimal import Decimal
 from difflib import get_close_matches
 from itertools import product
 
-from cgtatlas.errors import InputError
+from cgtatlas.base.errors import InputError
+from cgtatlas.base.user_input import quoted, tidy
 from cgtatlas.octal.code import Code
-from cgtatlas.typed import quoted, tidy
 
 MAX_DIGITS = 100
 NAMES = {

@@ -7,11 +7,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from cgtatlas.errors import InputError
+from cgtatlas.base.errors import InputError
+from cgtatlas.base.user_input import quoted, tidy
 from cgtatlas.octal.code_file import read_code_file
 from cgtatlas.octal.limits import heap_limit
 from cgtatlas.octal.notation import read_code, read_codes
-from cgtatlas.typed import quoted, tidy
 
 MAX_CODES = 10_000
 ALL = "all"

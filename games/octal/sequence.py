@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from cgtatlas.errors import AtlasError
+from cgtatlas.base.errors import AtlasError
 from cgtatlas.kernels.octal.grundy import extend
 from cgtatlas.kernels.octal.scans import select, tally
 from cgtatlas.kernels.octal.state import Integers, Rules, Scratch, SparseSpace, Values

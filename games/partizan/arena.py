@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from cgtatlas.errors import InputError
+from cgtatlas.base.errors import InputError
 from cgtatlas.kernels.partizan import engine
 from cgtatlas.kernels.partizan import layout as at
 from cgtatlas.kernels.partizan.arithmetic import NEGATIVE

@@ -7,7 +7,7 @@ R(G) is the mean of the greatest R among Left's options (0 if none) and the leas
 from dataclasses import dataclass
 from fractions import Fraction
 
-from cgtatlas.errors import InputError
+from cgtatlas.base.errors import InputError
 from cgtatlas.partizan.names import in_braces, print_order
 from cgtatlas.partizan.positions import Positions, heights
 from cgtatlas.partizan.shorthand import shorthands

@@ -6,7 +6,7 @@ from math import sqrt
 import numpy as np
 
 from cgtatlas.partizan.chance import stream, wilson_interval
-from cgtatlas.schemas import values as schema
+from cgtatlas.schemas.partizan import values as schema
 from cgtatlas.shard import ShardContext, ShardResult
 
 _GAMES_AT_ONCE = 64

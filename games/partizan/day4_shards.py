@@ -15,8 +15,8 @@ from cgtatlas.partizan.arena import OUTCOMES, Arena, Forms
 from cgtatlas.partizan.auction import auction_winner
 from cgtatlas.partizan.chance import mean_interval, stream, wilson_interval
 from cgtatlas.partizan.day3 import day3_arena, day3_order, listing
-from cgtatlas.schemas import day4 as schema
-from cgtatlas.schemas.values import AUCTION_WINNER
+from cgtatlas.schemas.partizan import day4 as schema
+from cgtatlas.schemas.partizan.values import AUCTION_WINNER
 from cgtatlas.shard import ShardContext, ShardResult
 
 _FLAGS = ("is_number", "is_infinitesimal", "is_all_small")

@@ -11,7 +11,7 @@ from math import isfinite
 from numbers import Integral
 from typing import Any, ClassVar, TypeAlias
 
-from cgtatlas.errors import InputError
+from cgtatlas.base.errors import InputError
 from cgtatlas.kernels.partizan import layout as at
 from cgtatlas.partizan.arena import OUTCOMES, Arena, Forms
 from cgtatlas.partizan.atomic_weight import atomic_weights

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from cgtatlas.errors import InputError
+from cgtatlas.base.errors import InputError
 from cgtatlas.partizan.positions import Options, Positions, heights
 from cgtatlas.partizan.shorthand import shorthands
 

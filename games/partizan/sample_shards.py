@@ -10,7 +10,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from cgtatlas.partizan.chance import stream
-from cgtatlas.schemas import values as schema
+from cgtatlas.schemas.partizan import values as schema
 from cgtatlas.shard import ShardContext, ShardResult
 
 _TAILS = (Fraction(1, 40), Fraction(39, 40))

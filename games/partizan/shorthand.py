@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from cgtatlas.errors import InputError
+from cgtatlas.base.errors import InputError
 from cgtatlas.kernels.partizan.layout import MAX_BIRTHDAY, STOP_BITS
 from cgtatlas.partizan.positions import Positions
 

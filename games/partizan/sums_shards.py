@@ -17,8 +17,8 @@ from cgtatlas.partizan.arena import OUTCOMES
 from cgtatlas.partizan.auction import auction_winner
 from cgtatlas.partizan.components import component_values
 from cgtatlas.partizan.names import names, print_order
-from cgtatlas.schemas import sums as schema
-from cgtatlas.schemas.values import AUCTION_WINNER
+from cgtatlas.schemas.partizan import sums as schema
+from cgtatlas.schemas.partizan.values import AUCTION_WINNER
 from cgtatlas.shard import ShardContext, ShardResult
 
 _SHARES = 1 << BULK_BITS

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
-from cgtatlas.errors import InputError
+from cgtatlas.base.errors import InputError
+from cgtatlas.base.user_input import tidy
 from cgtatlas.partizan.names import MAX_TEXT
 from cgtatlas.partizan.shorthand import Shorthand, units_of
-from cgtatlas.typed import tidy
 
 _VULGAR = {"½": "1/2", "¼": "1/4", "¾": "3/4", "⅛": "1/8", "⅜": "3/8", "⅝": "5/8", "⅞": "7/8"}
 _ARROWS = {"^": 1, "↑": 1, "⇑": 2, "⤊": 3, "v": -1, "↓": -1, "⇓": -2, "⤋": -3}

@@ -17,7 +17,7 @@ from cgtatlas.partizan.components import component_values
 from cgtatlas.partizan.day3 import day3_arena, day3_order, listing
 from cgtatlas.partizan.names import names
 from cgtatlas.partizan.thermograph import thermographs
-from cgtatlas.schemas import values as schema
+from cgtatlas.schemas.partizan import values as schema
 from cgtatlas.shard import ShardContext, ShardResult
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cgtatlas.errors import InputError
+from cgtatlas.base.errors import InputError
 from cgtatlas.kernels.partizan.layout import MAX_BIRTHDAY
 from cgtatlas.partizan.calculator import Calculator
 from cgtatlas.partizan.positions import Options, reachable

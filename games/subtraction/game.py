@@ -6,12 +6,12 @@ from operator import xor
 
 import numpy as np
 
-from cgtatlas.errors import InputError
-from cgtatlas.number_lists import whole_numbers
+from cgtatlas.base.errors import InputError
+from cgtatlas.base.number_lists import whole_numbers
+from cgtatlas.base.user_input import quoted
 from cgtatlas.subtraction.descriptions import KINDS, description_ranks
 from cgtatlas.subtraction.notation import DEFAULT_HEAPS, MAX_HEAPS, set_name, subtraction_set
 from cgtatlas.subtraction.solving import solve
-from cgtatlas.typed import quoted
 
 
 class SubtractionGame:

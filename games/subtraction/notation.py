@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable
 
-from cgtatlas.errors import InputError
-from cgtatlas.number_lists import whole_numbers
-from cgtatlas.typed import quoted, tidy
+from cgtatlas.base.errors import InputError
+from cgtatlas.base.number_lists import whole_numbers
+from cgtatlas.base.user_input import quoted, tidy
 
 MAX_MOVE = 10**7
 MAX_MOVE_COUNT = 10_000

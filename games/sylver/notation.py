@@ -5,9 +5,9 @@ import unicodedata
 from collections.abc import Iterable
 from operator import index
 
-from cgtatlas.errors import InputError
+from cgtatlas.base.errors import InputError
+from cgtatlas.base.user_input import quoted, tidy, whole_number
 from cgtatlas.sylver.position import Position
-from cgtatlas.typed import quoted, tidy, whole_number
 
 Typed = str | Iterable[int] | Position
 

@@ -9,9 +9,9 @@ from math import gcd
 import numpy as np
 from numpy.typing import NDArray
 
-from cgtatlas.errors import InputError
+from cgtatlas.base.errors import InputError
+from cgtatlas.base.user_input import quoted
 from cgtatlas.sylver.height import Height, height_of
-from cgtatlas.typed import quoted
 
 MAX_NUMBER = 10**12
 MAX_MULTIPLICITY = 10**6

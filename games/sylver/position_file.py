@@ -4,10 +4,10 @@ import csv
 from collections.abc import Iterator
 from pathlib import Path
 
-from cgtatlas.errors import InputError
+from cgtatlas.base.errors import InputError
+from cgtatlas.base.user_input import read_text, tidy
 from cgtatlas.sylver.notation import read_position
 from cgtatlas.sylver.position import Position
-from cgtatlas.typed import read_text, tidy
 
 HEADINGS = ("generators", "position", "positions", "gaps")
 _DELIMITERS = ",;\t|"

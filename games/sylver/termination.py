@@ -6,8 +6,12 @@ from itertools import combinations
 
 import numpy as np
 
-from cgtatlas.kernels.termination.moves import measure_moves
-from cgtatlas.schemas.termination import TERMINATION_HEIGHTS, TERMINATION_MOVES, TERMINATION_PLAYS
+from cgtatlas.kernels.sylver.termination.moves import measure_moves
+from cgtatlas.schemas.sylver.termination import (
+    TERMINATION_HEIGHTS,
+    TERMINATION_MOVES,
+    TERMINATION_PLAYS,
+)
 from cgtatlas.shard import ShardContext, ShardResult
 from cgtatlas.sylver.gap_bits import after, gap_bits, members
 from cgtatlas.sylver.height import Height, height_of, prime_factors

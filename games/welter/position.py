@@ -8,9 +8,9 @@ from functools import cached_property, reduce
 from itertools import pairwise
 from operator import itemgetter, xor
 
-from cgtatlas.errors import InputError
-from cgtatlas.number_lists import whole_numbers
-from cgtatlas.typed import quoted
+from cgtatlas.base.errors import InputError
+from cgtatlas.base.number_lists import whole_numbers
+from cgtatlas.base.user_input import quoted
 
 MAX_COINS = 1000
 

@@ -2,7 +2,7 @@
 
 from math import floor, sqrt
 
-from cgtatlas.errors import AtlasError
+from cgtatlas.base.errors import AtlasError
 from cgtatlas.kernels.wythoff.cold import first_wrong_floor
 from cgtatlas.schemas.wythoff import CONSTANTS, DOUBLES
 from cgtatlas.shard import ShardContext, ShardResult

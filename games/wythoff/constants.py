@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import isqrt, sqrt
 
-from cgtatlas.errors import InputError
-from cgtatlas.typed import quoted, tidy
+from cgtatlas.base.errors import InputError
+from cgtatlas.base.user_input import quoted, tidy
 from cgtatlas.wythoff.beatty import floor_phi
 
 # These lengths keep the first failure within 64 bits.

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from cgtatlas.errors import InputError
-from cgtatlas.number_lists import whole_numbers
+from cgtatlas.base.errors import InputError
+from cgtatlas.base.number_lists import whole_numbers
 from cgtatlas.wythoff.beatty import cold_partner, floor_phi
 from cgtatlas.wythoff.zeckendorf import numeral
 

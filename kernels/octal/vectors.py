@@ -7,18 +7,18 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from cgtatlas.kernels.octal.llvm import (
+from cgtatlas.kernels.intrinsics import (
     BYTE,
     INT16,
     INT32,
     INT64,
-    byte_lookup,
     call,
     lowers,
     repeated,
     shuffled,
     vector_at,
 )
+from cgtatlas.kernels.octal.byte_lookup import byte_lookup
 
 SPLITS_AT_ONCE = 64
 VALUES_AT_ONCE = 512
@@ -88,9 +88,7 @@ def _emit_sums(builder: Any, values: Any, part: Any, counters: Any, xor: Any) ->
 
 
 @lowers(any_split_gives, types.boolean)
-def _emit_any_split_gives(
-    context: Any, builder: Any, values: Any, part: Any, counters: Any, target: Any
-) -> Any:
+def _emit_any_split_gives(builder: Any, values: Any, part: Any, counters: Any, target: Any) -> Any:
     hits = builder.icmp_unsigned(
         "==", _emit_sums(builder, values, part, counters, target), _SUMS(0)
     )
@@ -99,11 +97,11 @@ def _emit_any_split_gives(
 
 @lowers(unseen_splits, types.int64)
 def _emit_unseen_splits(
-    context: Any, builder: Any, values: Any, part: Any, counters: Any, unseen: Any, base: Any
+    builder: Any, values: Any, part: Any, counters: Any, unseen: Any, base: Any
 ) -> Any:
     sums = _emit_sums(builder, values, part, counters, base)
     first_word = builder.lshr(base, INT64(6))
-    look_up = byte_lookup(context, builder)
+    look_up = byte_lookup(builder)
     if look_up is None:
         return _emit_unseen_one_by_one(builder, sums, unseen, first_word)
 
@@ -140,7 +138,7 @@ def _emit_unseen_one_by_one(builder: Any, sums: Any, unseen: Any, first_word: An
 
 
 @lowers(small_sums, types.uint64)
-def _emit_small_sums(context: Any, builder: Any, values: Any, last: Any, counters: Any) -> Any:
+def _emit_small_sums(builder: Any, values: Any, last: Any, counters: Any) -> Any:
     lanes = ir.VectorType(INT32, SPLITS_AT_ONCE // 4)
     halves = [cgutils.alloca_once_value(builder, lanes(0)) for _ in range(2)]
     stop = builder.add(last, INT64(1))
@@ -154,17 +152,16 @@ def _emit_small_sums(context: Any, builder: Any, values: Any, last: Any, counter
                     fits = builder.icmp_unsigned("<", place, lanes(32))
                     bit = builder.select(fits, builder.shl(lanes(1), place), lanes(0))
                     builder.store(builder.or_(builder.load(half), bit), half)
-    union = cgutils.get_or_insert_function(
-        builder.module, ir.FunctionType(INT32, [lanes]), "llvm.vector.reduce.or.v16i32"
+    unions = (
+        call(builder, "llvm.vector.reduce.or.v16i32", builder.load(half), result=INT32)
+        for half in halves
     )
-    low, high = (builder.zext(builder.call(union, [builder.load(half)]), INT64) for half in halves)
+    low, high = (builder.zext(union, INT64) for union in unions)
     return builder.or_(low, builder.shl(high, INT64(32)))
 
 
 @lowers(or_windows, types.none)
-def _emit_or_windows(
-    context: Any, builder: Any, bits: Any, offsets: Any, position: Any, union: Any
-) -> None:
+def _emit_or_windows(builder: Any, bits: Any, offsets: Any, position: Any, union: Any) -> None:
     totals = [cgutils.alloca_once_value(builder, _WINDOW(0)) for _ in range(8)]
     with cgutils.for_range_slice(builder, INT64(0), offsets.nitems, INT64(8)) as (first, _):
         for shift, total in enumerate(totals):

@@ -7,7 +7,8 @@ comparison of two games. The caller of the kernel keeps the array alive.
 from typing import Any
 
 from numba import types
-from numba.extending import lower_builtin, type_callable
+
+from cgtatlas.kernels.intrinsics import lowers
 
 
 def pointer(array: Any) -> Any:
@@ -15,14 +16,9 @@ def pointer(array: Any) -> Any:
     return array
 
 
-def _typer(array: Any) -> Any:
+def _pointer_type(array: Any) -> Any:
     is_flat = isinstance(array, types.Array) and array.ndim == 1 and array.layout == "C"
     return types.CPointer(array.dtype) if is_flat else None
 
 
-def _generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    return context.make_array(signature.args[0])(context, builder, arguments[0]).data
-
-
-type_callable(pointer)(lambda context: _typer)
-lower_builtin(pointer, types.Array)(_generate)
+lowers(pointer, _pointer_type)(lambda builder, array: array.data)

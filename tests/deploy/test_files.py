@@ -18,8 +18,8 @@ import yaml
 from distributed.cli import dask_scheduler, dask_worker
 
 from cgtatlas.cli.commands import run
-from cgtatlas.cli.pipeline import make_job
-from cgtatlas.flows.orchestration import NO_TELEMETRY
+from cgtatlas.flows.pipeline import make_job
+from cgtatlas.flows.prefect.connection import NO_TELEMETRY
 from tests.deploy.files import COMPOSE, DEPLOY, KUBERNETES, ROOT, SERVICES
 
 JOB = KUBERNETES["DaskJob"]["spec"]

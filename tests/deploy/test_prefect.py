@@ -134,8 +134,8 @@ def test_a_deployment_shows_its_study_stages_and_summary(stack, s3):
 
 @pytest.mark.parametrize("store", [None, "atlas"])
 def test_a_store_that_the_worker_would_lose_is_refused(store):
+    from cgtatlas.base.errors import InputError
     from cgtatlas.cli.deployment import atlas
-    from cgtatlas.errors import InputError
 
     with pytest.raises(InputError, match="absolute path or an s3:// address"):
         atlas.fn(store=store)

@@ -4,8 +4,8 @@ import io
 import pytest
 
 from cgtatlas import InputError
-from cgtatlas.cli.pipeline import make_job
-from cgtatlas.typed import whole_number
+from cgtatlas.base.user_input import whole_number
+from cgtatlas.flows.pipeline import make_job
 
 
 @pytest.mark.parametrize(

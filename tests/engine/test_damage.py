@@ -7,9 +7,9 @@ import pytest
 
 from cgtatlas import StoreError, read_table
 from cgtatlas.flows import engine
-from cgtatlas.flows.orchestration import no_orchestrator
-from cgtatlas.flows.records import mark_begun
-from cgtatlas.storage.location import open_location
+from cgtatlas.flows.prefect.connection import no_orchestrator
+from cgtatlas.store.address import open_location
+from cgtatlas.store.records import mark_begun
 from tests.stores import contents
 
 HARMS = {

@@ -7,15 +7,15 @@ from distributed import Client
 
 from cgtatlas import AtlasError, StoreError
 from cgtatlas.flows import engine
-from cgtatlas.flows.cluster import Cluster, connect
-from cgtatlas.flows.config import study_params
-from cgtatlas.flows.executor import MAX_BATCH, batches
-from cgtatlas.flows.orchestration import no_orchestrator
-from cgtatlas.flows.planning import make_plan
+from cgtatlas.flows.cluster.client import Cluster, connect
+from cgtatlas.flows.cluster.executor import MAX_BATCH, batches
+from cgtatlas.flows.planning.config import study_params
+from cgtatlas.flows.planning.plan import make_plan
+from cgtatlas.flows.planning.reasons import reasons_by_stage
+from cgtatlas.flows.prefect.connection import no_orchestrator
 from cgtatlas.flows.progress import Watcher
-from cgtatlas.flows.reasons import reasons_by_stage
 from cgtatlas.flows.study import Shard, Step
-from cgtatlas.storage.location import open_location
+from cgtatlas.store.address import open_location
 from tests.engine.toy import TOY, sum_of_squares
 from tests.stores import build_study, contents
 

@@ -10,13 +10,14 @@ from hypothesis import strategies as st
 from cgtatlas import InputError, StoreError, read_table
 from cgtatlas.schemas.catalog import declared_tables
 from cgtatlas.schemas.table import Column, Table
-from cgtatlas.storage.content import content_hash
-from cgtatlas.storage.dataset import write_table
-from cgtatlas.storage.host_cache import cached_file
-from cgtatlas.storage.location import MissingFileError, open_location
-from cgtatlas.storage.parquet import SchemaError
-from cgtatlas.storage.root import mark
-from cgtatlas.storage.spreadsheet import write_csv, write_json
+from cgtatlas.store.address import open_location
+from cgtatlas.store.content import content_hash
+from cgtatlas.store.dataset import write_table
+from cgtatlas.store.host_cache import cached_file
+from cgtatlas.store.location import MissingFileError
+from cgtatlas.store.parquet import SchemaError
+from cgtatlas.store.root import mark
+from cgtatlas.store.spreadsheet import write_csv, write_json
 
 MIXED = Table(
     "mixed",

@@ -4,7 +4,7 @@ import pytest
 from filelock import FileLock
 
 from cgtatlas.figures import report
-from cgtatlas.storage.location import open_location
+from cgtatlas.store.address import open_location
 
 
 @pytest.fixture(scope="session")

@@ -2,9 +2,9 @@
 
 from cgtatlas import read_table
 from cgtatlas.schemas.catalog import declared_tables
-from cgtatlas.storage.dataset import write_table
-from cgtatlas.storage.location import open_location
-from cgtatlas.storage.tables import table_manifest
+from cgtatlas.store.address import open_location
+from cgtatlas.store.dataset import write_table
+from cgtatlas.store.tables import table_manifest
 
 
 def doctor(store, name, rows, column, value):

@@ -15,14 +15,14 @@ from PIL import Image
 import cgtatlas
 from cgtatlas import InputError
 from cgtatlas.figures import style
-from cgtatlas.figures.crew import perform
 from cgtatlas.figures.draw import draw
 from cgtatlas.figures.drawing import Drawing
+from cgtatlas.figures.drawing_pool import perform
 from cgtatlas.figures.jobs import claim_jobs, figure_jobs
-from cgtatlas.figures.products import Shelf
+from cgtatlas.figures.products import ProductFolder
 from cgtatlas.figures.tables import Tables, TooShallowError
 from cgtatlas.figures.words import listing, raised, show
-from cgtatlas.storage.location import open_location
+from cgtatlas.store.address import open_location
 
 PYTHON_REPR = re.compile(r"np\.|\bnan\b|<NA>|\bNone\b[,)]|Fraction\(|dtype|\{[a-z_]{3,}")
 
@@ -30,7 +30,7 @@ PYTHON_REPR = re.compile(r"np\.|\bnan\b|<NA>|\bNone\b[,)]|Fraction\(|dtype|\{[a-
 def test_every_figure_has_its_files_and_words(reported):
     names = [job.name for job in figure_jobs()]
     assert len(set(names)) == len(names) >= 30
-    products = Shelf(open_location(reported), "figures").products
+    products = ProductFolder(open_location(reported), "figures").products
     for name in names:
         stem, facts = reported / "figures" / name, products[name].facts
         assert facts["caption"] != facts["alt"]

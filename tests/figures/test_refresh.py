@@ -11,11 +11,11 @@ import pytest
 from cgtatlas import AtlasError, StoreError, read_table
 from cgtatlas.figures import report
 from cgtatlas.figures.jobs import figure_jobs
-from cgtatlas.figures.products import Product, Shelf
-from cgtatlas.flows.lock import LOCK_FILE
-from cgtatlas.storage.checksum import Checksum
-from cgtatlas.storage.location import open_location
-from cgtatlas.storage.root import mark
+from cgtatlas.figures.products import Product, ProductFolder
+from cgtatlas.store.address import open_location
+from cgtatlas.store.checksum import Checksum
+from cgtatlas.store.lock import LOCK_FILE
+from cgtatlas.store.root import mark
 from tests.figures.doctor import doctor
 
 REPOSITORY = Path(__file__).parents[2]
@@ -84,11 +84,11 @@ def test_a_changed_table_redoes_its_readers_alone(store):
 
 def test_a_figure_that_is_no_longer_declared_goes_and_takes_nothing_else(store):
     location = open_location(store)
-    shelf = Shelf(location, "figures")
+    folder = ProductFolder(location, "figures")
     outside = dict.fromkeys(["cgtatlas-store.json", "figures/../kept"], Checksum.of_bytes(b""))
     (store / "kept").touch()
-    shelf.put("old", Product("", files=shelf.write({"figures/old.svg": b"<svg/>"}) | outside))
-    shelf.save()
+    folder.put("old", Product("", files=folder.write({"figures/old.svg": b"<svg/>"}) | outside))
+    folder.save()
     assert "no longer declared" in report.stale(location)[0]
     report.refresh(location)
     assert not location.exists("figures/old.svg")
@@ -136,7 +136,7 @@ def test_only_a_change_in_what_code_does_makes_its_figures_stale(reported, tmp_p
     script = """
 import json, sys
 from cgtatlas.figures.report import stale
-from cgtatlas.storage.location import open_location
+from cgtatlas.store.address import open_location
 print(json.dumps(stale(open_location(sys.argv[1]))))
 assert not {"numpy", "pandas", "pyarrow", "matplotlib", "numba", "jinja2"} & set(sys.modules)
 """

@@ -14,11 +14,11 @@ from playwright.sync_api import sync_playwright
 
 from cgtatlas import read_table
 from cgtatlas.figures.jobs import claim_jobs, figure_jobs
-from cgtatlas.figures.products import Shelf
+from cgtatlas.figures.products import ProductFolder
 from cgtatlas.figures.site.pages import render_pages
 from cgtatlas.figures.subject import declared_subjects
-from cgtatlas.storage.location import open_location
-from cgtatlas.storage.tables import table_names
+from cgtatlas.store.address import open_location
+from cgtatlas.store.tables import table_names
 
 PAGES = ["index", "claims", "survey", "data", *declared_subjects()]
 WIDTHS = (1280, 360)
@@ -138,17 +138,17 @@ def test_the_dictionary_has_every_table_and_the_small_ones_download(visit, site,
 
 
 def test_text_stays_text(reported):
-    shelf, markup = Shelf(open_location(reported), "figures"), '"><b id=x>`<b id=x>`'
+    folder, markup = ProductFolder(open_location(reported), "figures"), '"><b id=x>`<b id=x>`'
     figure, claims = figure_jobs()[0], claim_jobs()[0]
     words = dict.fromkeys(("statement", "published", "computed", "definition", "id"), markup)
-    row = shelf.products[claims.name].facts["rows"][0] | words | {"status": "differs"}
+    row = folder.products[claims.name].facts["rows"][0] | words | {"status": "differs"}
     for job, facts in (
         (figure, {"caption": markup, "alt": markup}),
         (claims, {"rows": [row], "headlines": [{"value": markup, "text": markup}]}),
     ):
-        product = shelf.products[job.name]
-        shelf.products[job.name] = replace(product, facts=product.facts | facts)
-    pages = render_pages(shelf, {}, set())
+        product = folder.products[job.name]
+        folder.products[job.name] = replace(product, facts=product.facts | facts)
+    pages = render_pages(folder, {}, set())
     for name in ("index", "claims", figure.subject):
         assert "<b id=x>" not in pages[f"{name}.html"]
         assert "&lt;b id=x&gt;" in pages[f"{name}.html"]

@@ -4,9 +4,9 @@ from cgtatlas import StoreError
 from cgtatlas.figures import tables as tables_module
 from cgtatlas.figures.tables import Tables, TooShallowError
 from cgtatlas.schemas.table import Column, Table
-from cgtatlas.storage.dataset import commit_table
-from cgtatlas.storage.location import open_location
-from cgtatlas.storage.parquet import write_parquet
+from cgtatlas.store.address import open_location
+from cgtatlas.store.dataset import commit_table
+from cgtatlas.store.parquet import write_parquet
 
 COLUMNS = (
     Column("genus", "uint8", ""),

@@ -3,7 +3,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from cgtatlas.errors import InputError
+from cgtatlas.base.errors import InputError
 from cgtatlas.nim.closure import boutons_set, closure_failures
 from cgtatlas.nim.position import NimPosition
 from tests.nim import naive

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cgtatlas.errors import InputError
+from cgtatlas.base.errors import InputError
 from cgtatlas.octal.game import octal_game
 from tests.octal import naive
 from tests.octal.published import PERIODS

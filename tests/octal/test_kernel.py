@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cgtatlas.errors import AtlasError
+from cgtatlas.base.errors import AtlasError
 from cgtatlas.kernels.octal.vectors import unseen_splits
 from cgtatlas.octal import sequence, stretch
 from cgtatlas.octal.code import Code

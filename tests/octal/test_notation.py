@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cgtatlas.errors import InputError
+from cgtatlas.base.errors import InputError
 from cgtatlas.octal.notation import read_code
 from cgtatlas.octal.options import limits_of, parse_codes, parse_heaps, widen
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from cgtatlas.errors import InputError
+from cgtatlas.base.errors import InputError
 from cgtatlas.octal.game import octal_game
 from tests.octal import naive
 from tests.octal.published import PERIODS

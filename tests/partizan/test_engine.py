@@ -4,7 +4,7 @@ import sys
 import numpy as np
 import pytest
 
-from cgtatlas.errors import InputError
+from cgtatlas.base.errors import InputError
 from cgtatlas.kernels.partizan import engine, probes
 from cgtatlas.kernels.partizan import layout as at
 from cgtatlas.partizan import arena as arena_module

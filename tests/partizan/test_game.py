@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 
-from cgtatlas.errors import InputError
+from cgtatlas.base.errors import InputError
 from cgtatlas.partizan.game import Game
 from tests.partizan import naive
 from tests.partizan.strategies import all_small_forms, forms

@@ -6,8 +6,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from cgtatlas.flows.verify import store_problems
-from cgtatlas.storage.location import open_location
+from cgtatlas.store.address import open_location
+from cgtatlas.store.verify import store_problems
 from tests.processes.hold import Hold
 from tests.processes.running import COMMAND, started, wait_until
 from tests.stores import contents
@@ -23,7 +23,7 @@ def prefect_url(tmp_path_factory):
     home = tmp_path_factory.mktemp("prefect")
     with socket.create_server(("127.0.0.1", 0)) as listener:
         port, descriptor = listener.getsockname()[1], listener.fileno()
-        words = [sys.executable, "-m", "cgtatlas.flows.prefect_server", str(descriptor)]
+        words = [sys.executable, "-m", "cgtatlas.flows.prefect.server", str(descriptor)]
         env = os.environ | {"PREFECT_HOME": str(home)}
         server = subprocess.Popen(words, env=env, pass_fds=[descriptor], stdin=subprocess.PIPE)
     with server:

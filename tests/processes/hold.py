@@ -10,7 +10,7 @@ FREE_SHARDS = 20
 
 
 def dask_setup(worker):
-    from cgtatlas.storage.manifest import ShardManifest
+    from cgtatlas.store.manifest import ShardManifest
 
     gate, write, numbers = Path(os.environ["HOLD_GATE"]), ShardManifest.write, count(1)
 

@@ -10,6 +10,6 @@ def copy_package(folder):
     package = folder / "cgtatlas"
     skipped = shutil.ignore_patterns("__pycache__")
     shutil.copytree(ROOT / "games", package, ignore=skipped)
-    for name in ("base", "cli", "figures", "flows", "kernels", "schemas"):
+    for name in ("base", "cli", "figures", "flows", "kernels", "schemas", "store"):
         shutil.copytree(ROOT / name, package / name, ignore=skipped)
     return package

@@ -10,11 +10,11 @@ import trustme
 from tornado.iostream import IOStream
 
 from cgtatlas.base.cache_folder import cache_folder
-from cgtatlas.errors import AtlasError
-from cgtatlas.flows.cluster import Cluster, connect
-from cgtatlas.flows.cluster_loss import SchedulerLostError, calling_scheduler
-from cgtatlas.flows.lock import LEASES, exclusive
-from cgtatlas.storage.location import open_location
+from cgtatlas.base.errors import AtlasError
+from cgtatlas.flows.cluster.client import Cluster, connect
+from cgtatlas.flows.cluster.loss import SchedulerLostError, calling_scheduler
+from cgtatlas.store.address import open_location
+from cgtatlas.store.lock import LEASES, exclusive
 from tests.processes import dropped_handshake
 from tests.processes.conftest import CENSUS
 from tests.processes.package_copy import copy_package
@@ -127,8 +127,8 @@ def test_s3_goes_away_and_comes_back(start, hold, s3, tmp_path, build):
 def test_a_lease_on_s3_makes_a_second_writer_wait(s3):
     location = open_location(s3.new_store())
     script = (
-        "import sys; from cgtatlas.flows.lock import exclusive;"
-        "from cgtatlas.storage.location import open_location\n"
+        "import sys; from cgtatlas.store.lock import exclusive;"
+        "from cgtatlas.store.address import open_location\n"
         "with exclusive(open_location(sys.argv[1]), lambda m: print(m, flush=True)): print('in')"
     )
     with exclusive(location), started([sys.executable, "-c", script, location.url]) as second:

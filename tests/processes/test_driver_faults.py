@@ -9,8 +9,8 @@ import time
 
 import pytest
 
-from cgtatlas.flows.lock import exclusive
-from cgtatlas.storage.location import open_location
+from cgtatlas.store.address import open_location
+from cgtatlas.store.lock import exclusive
 from tests.processes.conftest import CENSUS, GENUS
 from tests.processes.hold import FREE_SHARDS
 from tests.processes.running import is_alive, wait_until

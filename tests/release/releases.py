@@ -5,10 +5,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+from cgtatlas.flows.planning.publish_settings import Settings
 from cgtatlas.flows.progress import Watcher
-from cgtatlas.flows.release.metadata import Settings
 from cgtatlas.flows.release.publish import Publication, publish
-from cgtatlas.storage.location import open_location
+from cgtatlas.store.address import open_location
 
 TITLE = 'Sylver <img src=x> & *friends*: "misère" #1 | [a](b) `c` _d_ ~~e~~ \\'
 DESCRIPTION = "1. <script>alert(1)</script> &amp; ![a](b)\n\n# Second\n\n- third\n\n---"

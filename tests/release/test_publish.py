@@ -6,14 +6,14 @@ from pathlib import Path
 
 import pytest
 
-from cgtatlas.errors import InputError, StoreError
-from cgtatlas.flows import planning
-from cgtatlas.flows.lock import LOCK_FILE, exclusive
+from cgtatlas.base.errors import InputError, StoreError
+from cgtatlas.flows.planning import plan as planning
 from cgtatlas.flows.progress import StoppedError, Watcher
-from cgtatlas.flows.records import mark_begun
 from cgtatlas.flows.release import publish
 from cgtatlas.flows.release.check import is_release, release_problems
-from cgtatlas.storage.location import open_location
+from cgtatlas.store.address import open_location
+from cgtatlas.store.lock import LOCK_FILE, exclusive
+from cgtatlas.store.records import mark_begun
 from tests.release.releases import digests, publish_tables, run_command, spoil
 
 KILLED_PUBLISHER = """

@@ -11,18 +11,18 @@ import pyarrow.parquet as pq
 import pytest
 
 from cgtatlas import read_table
-from cgtatlas.errors import AtlasError
+from cgtatlas.base.errors import AtlasError
 from cgtatlas.flows.progress import StoppedError, Watcher
 from cgtatlas.flows.release import compact
 from cgtatlas.flows.release.bundle import StudyIndex, write_bundle
 from cgtatlas.flows.release.record import RECORD
 from cgtatlas.flows.release.seed import seed
 from cgtatlas.schemas.table import Column, Table
-from cgtatlas.storage import parquet
-from cgtatlas.storage.checksum import Checksum
-from cgtatlas.storage.content import content_hash
-from cgtatlas.storage.location import open_location
-from cgtatlas.storage.manifest import read_record, write_record
+from cgtatlas.store import parquet
+from cgtatlas.store.address import open_location
+from cgtatlas.store.checksum import Checksum
+from cgtatlas.store.content import content_hash
+from cgtatlas.store.manifest import read_record, write_record
 from cgtatlas.sylver.census.layout import LAST_SMALL_GENUS
 from tests.release.releases import digests, publish_tables, spoil
 from tests.stores import contents

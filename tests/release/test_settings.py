@@ -4,8 +4,8 @@ from importlib.resources import files
 
 import pytest
 
-from cgtatlas.errors import InputError
-from cgtatlas.flows.release.metadata import LICENSES, Creator, publish_settings
+from cgtatlas.base.errors import InputError
+from cgtatlas.flows.planning.publish_settings import LICENSES, Creator, publish_settings
 
 
 def settings(text):

@@ -4,10 +4,10 @@ import importlib
 from collections import defaultdict
 
 from cgtatlas.base.digest import digest_of
-from cgtatlas.flows.registry import load_study, study_names
+from cgtatlas.flows.planning.registry import load_study, study_names
 from cgtatlas.flows.study import Step
-from cgtatlas.storage.location import open_location
-from cgtatlas.storage.manifest import ShardManifest
+from cgtatlas.store.address import open_location
+from cgtatlas.store.manifest import ShardManifest
 from tests.stores import build_study
 
 POSITIONS = ["5 7", "9 10 12", "4 6", "16", "5001 5002", "16 23 36", "12 16 20 22 26 30", "2 3"]

@@ -9,8 +9,8 @@ from pathlib import Path
 import click
 
 from cgtatlas.base.digest import digest_of
-from cgtatlas.flows.cluster import Cluster, connect
-from cgtatlas.flows.step_codes import LOCK_PATH, locked_steps, step_code, step_sources
+from cgtatlas.flows.cluster.client import Cluster, connect
+from cgtatlas.flows.planning.step_codes import LOCK_PATH, locked_steps, step_code, step_sources
 from tests.steps.golden import declared_steps, golden_hashes
 from tests.stores import DefaultStore
 

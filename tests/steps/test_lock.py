@@ -2,8 +2,8 @@
 
 import pytest
 
-from cgtatlas.flows.registry import study_names
-from cgtatlas.flows.step_codes import is_edited, locked_steps
+from cgtatlas.flows.planning.registry import study_names
+from cgtatlas.flows.planning.step_codes import is_edited, locked_steps
 from tests.steps.golden import declared_steps, golden_hashes
 from tests.steps.relock import NotTheSameError, relocked
 

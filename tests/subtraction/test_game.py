@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cgtatlas.errors import InputError
+from cgtatlas.base.errors import InputError
 from cgtatlas.subtraction.game import SubtractionGame
 from cgtatlas.subtraction.solving import solve_all
 from tests.subtraction import naive

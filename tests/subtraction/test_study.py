@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from cgtatlas.errors import InputError
+from cgtatlas.base.errors import InputError
 from cgtatlas.flows.studies.subtraction import STUDY
 from tests.subtraction import naive
 

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from cgtatlas.errors import InputError
+from cgtatlas.base.errors import InputError
 from cgtatlas.flows.studies.welter import STUDY
 from cgtatlas.schemas.welter import CENSUS, POSITIONS, SCORES
 from cgtatlas.welter.position import WelterPosition

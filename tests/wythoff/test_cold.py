@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cgtatlas.errors import InputError
+from cgtatlas.base.errors import InputError
 from cgtatlas.kernels.wythoff.cold import first_wrong_floor
 from cgtatlas.schemas.wythoff import COLD
 from cgtatlas.wythoff.cold_shards import cold_pairs

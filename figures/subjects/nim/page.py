@@ -1,6 +1,7 @@
 from cgtatlas.figures.subject import Figure, Section, Subject
 
 SUBJECT = Subject(
+    name="nim",
     title="Nim",
     summary="Bouton's two closure properties, checked position by position in both conventions.",
     essay="bouton",

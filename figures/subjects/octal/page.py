@@ -1,6 +1,7 @@
 from cgtatlas.figures.subject import Figure, Section, Subject
 
 SUBJECT = Subject(
+    name="octal",
     title="Octal games",
     summary="Heap games that allow splitting, whose periods are proved one game at a time.",
     essay="bouton",

@@ -1,6 +1,7 @@
 from cgtatlas.figures.subject import Figure, Section, Subject
 
 SUBJECT = Subject(
+    name="subtraction",
     title="Subtraction games",
     summary="Every one is periodic, but few can be read from binary columns as Nim can.",
     essay="bouton",

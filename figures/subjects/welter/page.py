@@ -1,6 +1,7 @@
 from cgtatlas.figures.subject import Figure, Section, Subject
 
 SUBJECT = Subject(
+    name="welter",
     title="Welter's game",
     summary="Pair the coins by their lowest binary digits, and the pairs give the value.",
     essay="welter",

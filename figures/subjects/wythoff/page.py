@@ -1,6 +1,7 @@
 from cgtatlas.figures.subject import Figure, Section, Subject
 
 SUBJECT = Subject(
+    name="wythoff",
     title="Wythoff's game",
     summary="The lost positions follow the golden ratio exactly, and each row repeats additively.",
     essay="wythoff",

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cgtatlas.kernels.census.tree import LAST_KEY
-from cgtatlas.schemas.sylver import LOST
+from cgtatlas.kernels.sylver.census.tree import LAST_KEY
+from cgtatlas.schemas.sylver.census import LOST
 from cgtatlas.shard import ShardContext, ShardResult
 from cgtatlas.sylver.census.pieces import joined
 from cgtatlas.sylver.census.sweep import Sweep, sweep, sweep_from_nothing

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pyarrow as pa
 
-from cgtatlas.errors import InputError
-from cgtatlas.kernels.census.generators import list_generators
-from cgtatlas.kernels.census.trie import Words
+from cgtatlas.base.errors import InputError
+from cgtatlas.kernels.sylver.census.generators import list_generators
+from cgtatlas.kernels.sylver.census.trie import Words
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -11,7 +11,7 @@ from cgtatlas.estimate import Estimate
 from cgtatlas.sylver.census import layout
 
 if TYPE_CHECKING:
-    from cgtatlas.storage.manifest import ShardManifest
+    from cgtatlas.store.manifest import ShardManifest
 
 _DRIVER_BYTES = 700e6
 """The command itself, with Prefect's server."""

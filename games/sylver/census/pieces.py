@@ -9,9 +9,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cgtatlas.kernels.census.grow import FRAME, grow_piece
-from cgtatlas.kernels.census.tree import LAST_KEY
-from cgtatlas.kernels.census.trie import Words, join_pieces
+from cgtatlas.kernels.sylver.census.grow import FRAME, grow_piece
+from cgtatlas.kernels.sylver.census.tree import LAST_KEY
+from cgtatlas.kernels.sylver.census.trie import Words, join_pieces
 
 Keys = tuple[int, int]
 ALL_KEYS = (0, LAST_KEY)

@@ -7,10 +7,17 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from cgtatlas.kernels.census.rows import ANCESTOR, GENERATORS, ROOT, ROW, Path, solve_children
-from cgtatlas.kernels.census.tree import LAST_KEY
-from cgtatlas.kernels.census.trie import Words
-from cgtatlas.schemas.sylver import POSITIONS
+from cgtatlas.kernels.sylver.census.rows import (
+    ANCESTOR,
+    GENERATORS,
+    ROOT,
+    ROW,
+    Path,
+    solve_children,
+)
+from cgtatlas.kernels.sylver.census.tree import LAST_KEY
+from cgtatlas.kernels.sylver.census.trie import Words
+from cgtatlas.schemas.sylver.census import POSITIONS
 from cgtatlas.shard import ShardContext, ShardResult
 from cgtatlas.sylver.census.generators import generator_lists
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cgtatlas.kernels.census.trie import Words
-from cgtatlas.kernels.census.walk import start_walk, walk_on
+from cgtatlas.kernels.sylver.census.trie import Words
+from cgtatlas.kernels.sylver.census.walk import start_walk, walk_on
 from cgtatlas.sylver.census.pieces import ALL_KEYS, NOTHING_LOST, Keys, Trie
 
 _MARKS = 64

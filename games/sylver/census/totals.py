@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from cgtatlas.schemas.sylver import BY_FROBENIUS, BY_MULTIPLICITY, CENSUS, GRUNDY
+from cgtatlas.schemas.sylver.census import BY_FROBENIUS, BY_MULTIPLICITY, CENSUS, GRUNDY
 from cgtatlas.shard import Facts, ShardContext, ShardResult
 
 

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from cgtatlas.errors import InputError
+from cgtatlas.base.errors import InputError
 
 MEGABYTE = 2**20
 MIN_MEMORY_MB, MEMORY_MB, MAX_MEMORY_MB = 8, 1_500, 2**22

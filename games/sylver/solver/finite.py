@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from cgtatlas.kernels.solver.table import refill
+from cgtatlas.kernels.sylver.solver.table import refill
 from cgtatlas.sylver.position import MAX_MULTIPLICITY, Position, apery_set
 from cgtatlas.sylver.solver.budget import MIN_MEMORY_MB, Budget
 from cgtatlas.sylver.solver.searcher import Searcher, lane_type

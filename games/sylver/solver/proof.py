@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from cgtatlas.errors import AtlasError, InputError
+from cgtatlas.base.errors import AtlasError, InputError
 from cgtatlas.sylver.gap_bits import after, gap_bits, members
 from cgtatlas.sylver.notation import Typed
 from cgtatlas.sylver.position import Position

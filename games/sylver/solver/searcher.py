@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cgtatlas.kernels.solver import search as machine
-from cgtatlas.kernels.solver.lanes import LANES
-from cgtatlas.kernels.solver.table import LOST, refill
+from cgtatlas.kernels.sylver.solver import search as machine
+from cgtatlas.kernels.sylver.solver.lanes import LANES
+from cgtatlas.kernels.sylver.solver.table import LOST, refill
 from cgtatlas.sylver.solver.budget import MEGABYTE, Budget
 
 SLICE_STEPS = 10_000_000

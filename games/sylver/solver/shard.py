@@ -1,6 +1,6 @@
 """One position of a user's list, to one row."""
 
-from cgtatlas.schemas.solver import SYLVER_SOLUTIONS
+from cgtatlas.schemas.sylver.solver import SYLVER_SOLUTIONS
 from cgtatlas.shard import ShardContext, ShardResult
 from cgtatlas.sylver.position import Position, spaced
 from cgtatlas.sylver.solver.budget import Budget

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from cgtatlas.errors import InputError
+from cgtatlas.base.errors import InputError
 from cgtatlas.sylver.notation import Typed, read_position
 from cgtatlas.sylver.position import Position
 from cgtatlas.sylver.solver.budget import (

@@ -1,0 +1,73 @@
+"""Text as people type it and files as they save them."""
+
+import re
+import sys
+import unicodedata
+from collections.abc import Iterable
+from difflib import get_close_matches
+from pathlib import Path
+
+from cgtatlas.base.errors import InputError
+
+_DASHES = str.maketrans(dict.fromkeys("−‐‑‒–", "-"))
+_WHOLE_NUMBER = re.compile(r"\+?([0-9]+(?:_[0-9]+)*|[0-9]{1,3}(?:,[0-9]{3})+)")
+_POWER = re.compile(r"([0-9]{1,9})(?:\^|\*\*)([0-9]{1,4})")
+_SCIENTIFIC = re.compile(r"([0-9]{1,9})[eE]\+?([0-9]{1,4})")
+MAX_DIGITS = sys.int_info.default_max_str_digits // 2
+MAX_FILE_BYTES = 64 * 2**20
+
+
+def tidy(text: str) -> str:
+    """Make every space and dash plain, and drop invisible characters."""
+    visible = (c for c in text.translate(_DASHES) if unicodedata.category(c) != "Cf")
+    return "".join(" " if c.isspace() else c for c in visible).strip()
+
+
+def quoted(text: object, limit: int = 40) -> str:
+    """A user's text, fit to stand in a one-line message."""
+    whole = str(text)
+    return repr(whole if len(whole) <= limit else whole[: limit - 1] + "…")
+
+
+def whole_number(text: str, what: str) -> int:
+    """Read 1000, 1,000, 1_000, 10^3 or 1e3. `what` names the number in a refusal."""
+    plain = tidy(text)
+    too_long = InputError(f"{what} has more than {MAX_DIGITS:,} digits")
+    if len(plain) > 2 * MAX_DIGITS:
+        raise too_long
+    if _WHOLE_NUMBER.fullmatch(plain):
+        number = int(plain.replace(",", ""))
+    elif power := _POWER.fullmatch(plain):
+        number = int(power[1]) ** int(power[2])
+    elif scientific := _SCIENTIFIC.fullmatch(plain):
+        number = int(scientific[1]) * 10 ** int(scientific[2])
+    else:
+        raise InputError(f"{what} must be a whole number, 0 or more, not {quoted(text)}")
+    if number >= 10**MAX_DIGITS:
+        raise too_long
+    return number
+
+
+def unknown_name(what: str, name: str, valid: Iterable[str]) -> InputError:
+    """The refusal of a name, with the nearest valid one."""
+    names = sorted(valid)
+    nearest = get_close_matches(name.lower(), names, n=1, cutoff=0)
+    advice = f"; did you mean '{nearest[0]}'?" if nearest else ""
+    return InputError(f"unknown {what} {quoted(name)}{advice}")
+
+
+def read_text(path: Path) -> str:
+    """A user's text file in whatever encoding it was saved, with plain line ends."""
+    from charset_normalizer import from_bytes
+
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    if len(content) > MAX_FILE_BYTES:
+        raise InputError(f"{path} is larger than {MAX_FILE_BYTES >> 20} MB")
+    text = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    if text is None or "\0" in str(text):
+        raise InputError(f"{path} is not a text file; save it as plain text or CSV")
+    return re.sub(r"\r\n?", "\n", str(text))

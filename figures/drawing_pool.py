@@ -1,0 +1,105 @@
+"""Jobs done in this process and, when there are many, in a few others beside it."""
+
+import importlib
+import multiprocessing
+import os
+import signal
+import threading
+import traceback
+from collections import deque
+from collections.abc import Generator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from concurrent.futures.process import BrokenProcessPool
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from cgtatlas.base.errors import AtlasError, StoreError
+from cgtatlas.figures.jobs import Job
+from cgtatlas.figures.products import Contents
+from cgtatlas.store.address import open_location
+from cgtatlas.store.location import Location
+
+JOBS_WORTH_A_PROCESS = 10
+"""A new process takes about as long to load its libraries as five figures take to draw."""
+MAX_PROCESSES = 6
+QUEUED_PER_PROCESS = 3
+
+
+@dataclass(frozen=True)
+class Done:
+    job: Job
+    reads: Contents = field(default_factory=dict)
+    facts: dict[str, Any] = field(default_factory=dict)
+    files: dict[str, bytes] = field(default_factory=dict)
+    """By suffix. Only the process that holds the store's lock writes them."""
+    failure: str | None = None
+
+
+def perform(job: Job, store: Location | str) -> Done:
+    from cgtatlas.figures.tables import Tables
+
+    tables = Tables(open_location(store) if isinstance(store, str) else store)
+    try:
+        declared = getattr(importlib.import_module(job.module), job.attribute)
+        worker = importlib.import_module(f"cgtatlas.figures.perform_{job.stage}")
+        facts, files = worker.perform(declared, tables)
+    except (StoreError, MemoryError):
+        raise
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        own = [frame for frame in frames if "subjects" in Path(frame.filename).parts] or frames
+        place = f"{Path(own[-1].filename).name}:{own[-1].lineno}"
+        return Done(job, failure=f"{job.name} ({type(error).__name__} at {place}: {error})")
+    return Done(job, tables.reads, facts, files)
+
+
+def _follow_parent() -> None:
+    """End with the parent, even if it is killed."""
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _submit(pool: ProcessPoolExecutor, job: Job, location: Location) -> Future[Done]:
+    # A process started here inherits the mask, so from its first line it leaves Ctrl-C to us.
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        return pool.submit(perform, job, location.url)
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+
+
+def _spare_processes(jobs: int) -> int:
+    if multiprocessing.current_process().daemon:
+        return 0
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return max(min(cores or 1, MAX_PROCESSES, jobs // JOBS_WORTH_A_PROCESS) - 1, 0)
+
+
+def perform_all(jobs: Sequence[Job], location: Location) -> Generator[Done]:
+    """In the order that they finish. No result depends on which process made it."""
+    spare = _spare_processes(len(jobs))
+    if not spare:
+        yield from (perform(job, location) for job in jobs)
+        return
+    waiting = deque(jobs)
+    running: set[Future[Done]] = set()
+    # Forking would copy the locks that Prefect's and Arrow's threads hold.
+    pool = ProcessPoolExecutor(spare, multiprocessing.get_context("spawn"), _follow_parent)
+    try:
+        while waiting or running:
+            while len(running) < min(spare * QUEUED_PER_PROCESS, len(waiting)):
+                running.add(_submit(pool, waiting.pop(), location))
+            if waiting:
+                yield perform(waiting.popleft(), location)
+            finished, running = wait(running, 0 if waiting else None, FIRST_COMPLETED)
+            yield from (future.result() for future in finished)
+    except BrokenProcessPool:
+        raise AtlasError("a process that draws figures was killed; run again to go on") from None
+    finally:
+        pool.shutdown(cancel_futures=True)

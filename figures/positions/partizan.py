@@ -1,0 +1,34 @@
+"""The Richman recursion of one game."""
+
+import pandas as pd
+
+from cgtatlas.figures import style
+from cgtatlas.figures.drawing import Drawing
+from cgtatlas.figures.subjects.partizan import tree
+from cgtatlas.partizan.auction import Auction
+from cgtatlas.partizan.game import Game
+
+POSITION = (Game, Auction)
+
+
+def drawing(position: Game | Auction) -> Drawing:
+    auction = position.auction if isinstance(position, Game) else position
+    nodes = {
+        place: tree.Node(label, auction.richman_at(place), auction.positions[place])
+        for place, label in auction.labels().items()
+    }
+    if nodes[auction.root].text.startswith("G"):
+        nodes[auction.root] = nodes[auction.root]._replace(text="the game")
+    twigs = tree.grow(nodes, auction.root)
+    figure, axes = style.canvas(height=1.7 + 0.85 * twigs[-1].depth)
+    tree.paint(axes, twigs)
+    tree.legend(figure)
+    richman, bid = (tree.equals(x) for x in (auction.richman, auction.first_bid))
+    axes.set_title(f"Richman value R {richman}, first bid {bid}", pad=16)
+    remark = "Each box has a position and its R."
+    if any(twig.is_cut for twig in twigs):
+        remark += " A dotted box has moves that are not drawn."
+    axes.text(0, 1.0, remark, transform=axes.transAxes, va="bottom", size=9, color=style.GREY)
+    caption = f"R {richman}, and the first bid {bid}. {remark}"
+    alt = f"A game tree of {len(twigs)} positions, with R {richman} at its root."
+    return Drawing(figure, caption, alt, pd.DataFrame(tree.rows(twigs)))

@@ -1,0 +1,126 @@
+"""The Richman recursion as a game tree."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import NamedTuple
+
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from cgtatlas.figures import style
+from cgtatlas.figures.subjects.partizan.reading import pretty
+
+_COLOURS, _DASHES = (style.OUTCOME["L"], style.OUTCOME["R"]), ("solid", "dashed")
+_MAX_DEPTH, _MAX_MOVES, _MAX_TEXT = 4, 3, 18
+_TEXT_IN_A_COLUMN = 9
+
+
+class Node(NamedTuple):
+    text: str
+    richman: Fraction
+    options: tuple[tuple[int, ...], tuple[int, ...]]
+
+
+@dataclass
+class Twig:
+    """One box of the drawing."""
+
+    node: Node
+    depth: int = 0
+    side: int = 0
+    is_best: bool = True
+    children: list["Twig"] = field(default_factory=list)
+    x: float = 0
+
+    @property
+    def is_cut(self) -> bool:
+        return len(self.children) < sum(map(len, self.node.options))
+
+    @property
+    def width(self) -> float:
+        letters = max(min(len(self.node.text), _MAX_TEXT), len(equals(self.node.richman)) + 2)
+        own = (letters + 3) / _TEXT_IN_A_COLUMN
+        return max(own, sum(child.width for child in self.children))
+
+
+def equals(value: Fraction) -> str:
+    """As in "= 5/8". It is exact, unless that is too long for a box."""
+    return pretty(f"= {value}" if value.denominator < 10**4 else f"≈ {float(value):.4g}")
+
+
+def _moves(nodes: Mapping[int, Node], twig: Twig, most: int) -> list[Twig]:
+    """Each player's best moves, with the very best nearest the middle."""
+    found = []
+    for side, sign in enumerate((-1, 1)):
+        options = [nodes[option] for option in twig.node.options[side]]
+        options.sort(key=lambda node: (sign * node.richman, len(node.text), node.text))
+        twigs = [Twig(node, twig.depth + 1, side, i == 0) for i, node in enumerate(options[:most])]
+        found += twigs[::sign]
+    return found
+
+
+def grow(nodes: Mapping[int, Node], root: int, columns: float = 10) -> list[Twig]:
+    """The top of the tree, level by level, for as long as it fits."""
+    twigs = [Twig(nodes[root])]
+    for twig in twigs:
+        for most in range(_MAX_MOVES if twig.depth < _MAX_DEPTH else 0, 0, -1):
+            twig.children = _moves(nodes, twig, most)
+            if twigs[0].width <= columns:
+                break
+            twig.children = []
+        twigs += twig.children
+    for twig in twigs:
+        edge = twig.x - sum(child.width for child in twig.children) / 2
+        for child in twig.children:
+            child.x = edge + child.width / 2
+            edge += child.width
+    return twigs
+
+
+def paint(axes: Axes, twigs: list[Twig], depth: int | None = None) -> None:
+    """`depth` leaves room for that many levels, so that panels share a scale."""
+    edges = [(twig, child) for twig in twigs for child in twig.children]
+    lines = LineCollection(
+        [[(twig.x, -twig.depth), (child.x, -child.depth)] for twig, child in edges],
+        colors=[_COLOURS[child.side] for _, child in edges],
+        linestyles=[_DASHES[child.side] for _, child in edges] or "solid",
+        linewidths=[2.2 if child.is_best else 0.8 for _, child in edges],
+    )
+    axes.add_collection(lines, autolim=False)
+    for twig in twigs:
+        text = twig.node.text
+        name = pretty(text if len(text) <= _MAX_TEXT else text[: _MAX_TEXT - 1] + "…")
+        box = {"boxstyle": "round,pad=0.3", "fc": style.PALE, "ec": style.GREY, "lw": 0.7}
+        axes.text(
+            twig.x,
+            -twig.depth,
+            f"{name}\nR {equals(twig.node.richman)}",
+            ha="center",
+            va="center",
+            size=8.5,
+            bbox=box | ({"ls": ":", "lw": 1.2, "fc": style.WHITE} if twig.is_cut else {}),
+            in_layout=False,
+        )
+    reach = max(twigs[0].width, 2) / 2
+    axes.set(xlim=(-reach, reach), ylim=(-(depth or twigs[-1].depth) - 0.45, 0.45))
+    axes.set_axis_off()
+
+
+def legend(figure: Figure) -> None:
+    keys = [
+        Line2D([], [], color=colour, ls=dashes, lw=2.2, label=f"{player}'s move (thick: the best)")
+        for player, colour, dashes in zip(("Left", "Right"), _COLOURS, _DASHES, strict=True)
+    ]
+    figure.legend(handles=keys, loc="outside lower center", ncols=2)
+
+
+def rows(twigs: list[Twig]) -> list[dict[str, object]]:
+    """What was drawn, as data."""
+    return [
+        {"root": twigs[0].node.text, "depth": t.depth, "position": t.node.text}
+        | {"richman": str(t.node.richman)}
+        for t in twigs
+    ]

@@ -1,0 +1,1 @@
+"""Shards on Dask: the client, and what runs on a worker."""

@@ -1,0 +1,158 @@
+"""A Dask client, on a cluster of this machine's processes or on the user's own."""
+
+from __future__ import annotations
+
+import logging
+import os
+import warnings
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from cgtatlas.base.errors import AtlasError, InputError
+from cgtatlas.base.temporary import temporary_folder
+from cgtatlas.base.user_input import quoted
+from cgtatlas.flows.cluster.loss import is_dropped_handshake
+
+if TYPE_CHECKING:
+    from distributed import Client, Security
+
+CONNECT_SECONDS = 10
+MAX_WORKERS = 1024
+_LOCAL_SETTINGS = {
+    # Sampling stacks takes the GIL from shards that are between kernels.
+    "distributed.worker.profile.enabled": False,
+    "distributed.admin.system-monitor.interval": "5s",
+    "distributed.admin.system-monitor.gil.enabled": False,
+    "distributed.admin.tick.interval": "500ms",
+    # Dask's default has malloc hand back every large block, to be faulted in again at once.
+    "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": None,
+    # Fresh huge pages and Arrow's own arenas are slow to touch, for shards of milliseconds.
+    "distributed.nanny.pre-spawn-environ.ARROW_DEFAULT_MEMORY_POOL": "system",
+    "distributed.nanny.pre-spawn-environ.NUMPY_MADVISE_HUGEPAGE": "0",
+    "distributed.scheduler.work-stealing-interval": "100ms",
+    "distributed.scheduler.http.routes": [],
+    "distributed.worker.http.routes": [],
+}
+
+
+@dataclass(frozen=True)
+class Cluster:
+    """Where shards run: at `scheduler`, or else on so many local workers."""
+
+    workers: int | None = None
+    scheduler: str | None = None
+    tls_ca_file: Path | None = None
+    tls_cert: Path | None = None
+    tls_key: Path | None = None
+
+    def check(self) -> None:
+        if self.workers is not None and not 1 <= self.workers <= MAX_WORKERS:
+            raise InputError(f"workers must be from 1 to {MAX_WORKERS}, not {quoted(self.workers)}")
+        if self.scheduler and self.workers:
+            raise InputError("--workers sizes a local cluster, so it cannot go with --scheduler")
+        if self.tls_ca_file or self.tls_cert or self.tls_key:
+            if not (self.tls_ca_file and self.tls_cert):
+                raise InputError("TLS needs both --tls-ca-file and --tls-cert")
+            if not self.scheduler or self.scheduler.startswith("tcp://"):
+                raise InputError("the TLS options need --scheduler tls://HOST:PORT")
+
+    @property
+    def local_workers(self) -> int:
+        from dask.system import CPU_COUNT
+
+        return self.workers or int(CPU_COUNT)
+
+
+def _quieten() -> None:
+    """Every failure reaches the user as one message, so Dask's own logs add only noise."""
+    if not os.environ.get("CGTATLAS_DEBUG"):
+        for name in (
+            "distributed",
+            "distributed.client",
+            "distributed.gc",
+            "tornado.application",
+            "asyncio",
+        ):
+            logging.getLogger(name).setLevel(logging.CRITICAL + 1)
+        warnings.filterwarnings("ignore", module="distributed")
+
+
+@contextmanager
+def connect(cluster: Cluster) -> Iterator[Client]:
+    import distributed  # noqa: F401 (it sets its loggers' levels when imported)
+
+    _quieten()
+    with ExitStack() as stack:
+        client = _remote_client(cluster) if cluster.scheduler else _local_client(cluster, stack)
+        try:
+            yield client
+        finally:
+            # Closing raises whatever ended an attempt to reconnect, and would hide the outcome.
+            with suppress(Exception):
+                client.close(timeout=2)
+
+
+def _local_client(cluster: Cluster, stack: ExitStack) -> Client:
+    import dask
+    from distributed import Client, LocalCluster
+
+    scratch = stack.enter_context(temporary_folder("dask"))
+    stack.enter_context(dask.config.set({**_LOCAL_SETTINGS, "temporary-directory": scratch}))
+    local = LocalCluster(
+        n_workers=cluster.local_workers,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        dashboard_address="127.0.0.1:0",
+        scheduler_kwargs={"dashboard": False},
+        # Dask would charge a shared read-only map to every worker that touches it.
+        memory_limit=0,
+        silence_logs=logging.WARNING if os.environ.get("CGTATLAS_DEBUG") else logging.CRITICAL + 1,
+    )
+    stack.enter_context(local)
+    return Client(local, set_as_default=False)
+
+
+def _security(cluster: Cluster) -> Security | None:
+    from distributed import Security
+
+    if cluster.tls_ca_file is None:
+        return None
+    security = Security(
+        require_encryption=True,
+        tls_ca_file=str(cluster.tls_ca_file),
+        tls_client_cert=str(cluster.tls_cert),
+        tls_client_key=str(cluster.tls_key) if cluster.tls_key else None,
+    )
+    try:
+        security.get_connection_args("client")
+    except OSError as error:
+        raise InputError(f"cannot use the TLS files, which must be PEM: {error}") from None
+    return security
+
+
+def _remote_client(cluster: Cluster) -> Client:
+    from distributed import Client
+
+    class RemoteClient(Client):
+        def __del__(self) -> None:
+            """Dask's own closes again. After a failure that hangs the exit, with a traceback."""
+
+    security, address = _security(cluster), str(cluster.scheduler)
+    if security and "://" not in address:
+        address = f"tls://{address}"
+    try:
+        return RemoteClient(  # type: ignore[no-untyped-call]
+            address, security=security, timeout=CONNECT_SECONDS, set_as_default=False
+        )
+    except ValueError as error:
+        if not is_dropped_handshake(error):
+            raise InputError(f"{quoted(address)} is no scheduler's address: {error}") from None
+        cause = "it closed the connection"
+    except TypeError:
+        raise InputError(f"{address} needs --tls-ca-file, --tls-cert and --tls-key") from None
+    except (OSError, RuntimeError) as error:
+        cause = str(error.__cause__ or error).rpartition(">: ")[2]
+    raise AtlasError(f"cannot connect to the Dask scheduler at {address}: {cause}")

@@ -1,0 +1,125 @@
+"""Before computing on someone's cluster: has every worker our code, and our store?"""
+
+from __future__ import annotations
+
+import hashlib
+import time
+from collections import Counter
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import cgtatlas
+from cgtatlas import flows, kernels, schemas
+from cgtatlas.base.errors import AtlasError
+from cgtatlas.flows.cluster.loss import PATIENCE_SECONDS, NoWorkerError, calling_scheduler
+from cgtatlas.flows.planning.capacity import Machine, host_memory
+from cgtatlas.flows.progress import StoppedError, Watcher
+from cgtatlas.store.address import open_location
+from cgtatlas.store.folder import scratch_path
+from cgtatlas.store.location import Location, MissingFileError
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+
+@cache
+def source_hashes() -> dict[str, str]:
+    """Every file that a worker may run, as this process first saw it."""
+    hashes = {}
+    for package in (cgtatlas, flows, kernels, schemas):
+        folder = Path(str(package.__file__)).parent
+        for path in folder.rglob("*.py"):
+            parts = (*package.__name__.split(".")[1:], *path.relative_to(folder).parts)
+            if parts[0] not in ("cli", "figures"):
+                source = path.read_bytes().replace(b"\r\n", b"\n")
+                hashes["/".join(parts)] = hashlib.sha256(source).hexdigest()[:16]
+    return hashes
+
+
+def report(url: str, probe: str) -> dict[str, Any]:
+    """Runs on a worker."""
+    problem = None
+    try:
+        location = open_location(url)
+        location.read(probe)
+        answer = scratch_path()
+        location.write(answer, b"")
+        location.remove(answer)
+    except MissingFileError:
+        problem = "it sees other files there; use a shared folder or S3"
+    except AtlasError as error:
+        problem = str(error)
+    return {"sources": source_hashes(), "store": problem, "memory": host_memory()}
+
+
+@dataclass(frozen=True)
+class _Worker:
+    label: str
+    host: str
+    threads: int
+    answer: Any
+
+    def problem(self, location: Location) -> str | None:
+        if not isinstance(self.answer, dict):
+            return f"cannot run this cgtatlas: {self.answer}"
+        differing = source_hashes().items() ^ self.answer["sources"].items()
+        if differing:
+            return (
+                f"has other code than this machine, first in {min(differing)[0]};"
+                " install the same cgtatlas everywhere, and restart the workers"
+            )
+        if self.answer["store"]:
+            return f"cannot use the store {location.name}: {self.answer['store']}"
+        return None
+
+
+def _await_workers(client: Client, watcher: Watcher) -> None:
+    if not client.nthreads():
+        watcher.note("Waiting for the cluster's first worker.")
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not client.nthreads():
+        if watcher.stop.wait(0.5):
+            raise StoppedError
+        if time.monotonic() > deadline:
+            raise NoWorkerError
+
+
+def check_workers(client: Client, location: Location, watcher: Watcher) -> Machine:
+    """Name the first worker that is not fit, or else describe the cluster."""
+
+    # Being local, this travels by value, and so runs even where cgtatlas is not installed.
+    async def ask(url: str, probe: str) -> Any:
+        import asyncio
+
+        try:
+            from cgtatlas.flows.cluster.worker_check import report
+
+            return await asyncio.to_thread(report, url, probe)
+        except Exception as error:
+            return repr(error)
+
+    probe = scratch_path()
+    location.write(probe, b"")
+    try:
+        with calling_scheduler(client):
+            _await_workers(client, watcher)
+            known = client.scheduler_info(n_workers=-1)["workers"]
+            answers = client.run(ask, location.url, probe, workers=list(known), on_error="return")
+    finally:
+        location.remove(probe)
+    workers = [
+        _Worker(
+            f"{info['name']} at {address}", info["host"], info["nthreads"], answers.get(address)
+        )
+        for address, info in known.items()
+    ]
+    for worker in workers:
+        if problem := worker.problem(location):
+            raise AtlasError(f"worker {worker.label} {problem}")
+    threads: Counter[str] = Counter()
+    for worker in workers:
+        threads[worker.host] += worker.threads
+    memory = min(worker.answer["memory"] for worker in workers)
+    return Machine(threads.total(), max(threads.values()), memory)

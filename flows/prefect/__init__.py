@@ -1,0 +1,1 @@
+"""Reaching a Prefect server. The flows themselves are in `flows/atlas.py`."""

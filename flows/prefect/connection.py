@@ -1,0 +1,107 @@
+"""Getting hold of Prefect: the user's server, or an embedded one for the length of a run."""
+
+import logging
+import os
+import socket
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from cgtatlas.base.errors import AtlasError
+from cgtatlas.base.temporary import temporary_folder
+from cgtatlas.flows.planning.plan import Plan
+from cgtatlas.flows.progress import StoppedError
+from cgtatlas.flows.study_run import StageRunner, StudyOutcome, run_directly
+
+FlowRunner = Callable[[Plan, Callable[[StageRunner], StudyOutcome]], StudyOutcome]
+"""Runs one study's work, handing it the way to run each stage."""
+Orchestrator = Callable[[threading.Event], FlowRunner]
+"""Waits until flows can run, or until the event is set."""
+
+STARTUP_SECONDS = 300
+NO_TELEMETRY = {
+    "DO_NOT_TRACK": "1",
+    "PREFECT_SERVER_ANALYTICS_ENABLED": "false",
+    "PREFECT_CLOUD_ENABLE_ORCHESTRATION_TELEMETRY": "false",
+    "PREFECT_TELEMETRY_ENABLE_RESOURCE_METRICS": "false",
+}
+
+
+@contextmanager
+def no_orchestrator() -> Iterator[Orchestrator]:
+    """The engine on Dask alone."""
+    yield lambda stop: lambda plan, work: work(run_directly)
+
+
+@contextmanager
+def prefect_orchestrator() -> Iterator[Orchestrator]:
+    os.environ.update(NO_TELEMETRY)
+    if not os.environ.get("CGTATLAS_DEBUG"):
+        for logger in ("LOGGING", "LOGGING_INTERNAL"):
+            os.environ.setdefault(f"PREFECT_{logger}_LEVEL", "CRITICAL")
+        # Those settings miss this one, which warns while it sends its last events at exit.
+        logging.getLogger("EventsWorker").setLevel(logging.CRITICAL)
+    if os.environ.get("PREFECT_API_URL"):
+        yield _await_users_server
+    else:
+        with _embedded_server() as orchestrator:
+            yield orchestrator
+
+
+def _await_users_server(stop: threading.Event) -> FlowRunner:
+    from cgtatlas.flows import atlas as prefect_flows
+
+    prefect_flows.check_server()
+    return prefect_flows.run_flow
+
+
+@contextmanager
+def _embedded_server() -> Iterator[Orchestrator]:
+    """Prefect's own ephemeral server would start only when first called, and outlive a kill.
+
+    This one starts at once, in a home of its own, and ends when its standard input closes.
+    """
+    with (
+        temporary_folder("prefect") as home,
+        Path(home, "log").open("w+") as log,
+    ):
+        environment = {k: v for k, v in os.environ.items() if not k.startswith("PREFECT_")}
+        with socket.create_server(("127.0.0.1", 0)) as listener:
+            url = f"http://127.0.0.1:{listener.getsockname()[1]}/api"
+            server = subprocess.Popen(
+                [sys.executable, "-m", "cgtatlas.flows.prefect.server", str(listener.fileno())],
+                env={**environment, **NO_TELEMETRY, "PREFECT_HOME": home},
+                cwd=home,
+                pass_fds=[listener.fileno()],
+                stdin=subprocess.PIPE,
+                stdout=log,
+                stderr=log,
+            )
+
+        def await_server(stop: threading.Event) -> FlowRunner:
+            os.environ.setdefault("PREFECT_HOME", home)
+            from cgtatlas.flows import atlas as prefect_flows
+
+            deadline = time.monotonic() + STARTUP_SECONDS
+            while not Path(home, "ready").exists():
+                if stop.wait(0.05):
+                    raise StoppedError
+                if server.poll() is not None or time.monotonic() > deadline:
+                    last_words = Path(log.name).read_text().strip().rpartition("\n")[2]
+                    raise AtlasError(f"Prefect's embedded server did not start: {last_words}")
+            return prefect_flows.flow_runner_at(url)
+
+        # A proxy could not reach this machine's loopback.
+        bypassed = os.environ.get("no_proxy") or os.environ.get("NO_PROXY")
+        os.environ["no_proxy"] = ",".join(filter(None, [bypassed, "127.0.0.1"]))
+        with server:
+            try:
+                yield await_server
+            finally:
+                server.kill()
+                if os.environ.get("PREFECT_HOME") == home:
+                    del os.environ["PREFECT_HOME"]

@@ -1,0 +1,1 @@
+"""Work on a store between runs: upgrading, mending and clearing it."""

@@ -1,0 +1,57 @@
+"""Checking and mending a store together with its figures and site."""
+
+from dataclasses import dataclass, field
+
+from cgtatlas.base.errors import InputError
+from cgtatlas.cli.reporting import current_report
+from cgtatlas.figures import report
+from cgtatlas.flows.cluster.client import Cluster
+from cgtatlas.flows.progress import Watcher
+from cgtatlas.flows.release.check import is_release, release_problems, versions_in
+from cgtatlas.flows.upkeep.repair import repair
+from cgtatlas.store.address import open_location
+from cgtatlas.store.location import Location
+from cgtatlas.store.lock import exclusive
+from cgtatlas.store.root import is_marked, open_store
+from cgtatlas.store.verify import audit_store
+
+
+@dataclass(frozen=True)
+class Verdict:
+    name: str
+    problems: dict[str, str]
+    """What is wrong now, by path."""
+    repaired: dict[str, str] = field(default_factory=dict)
+    computed: int = 0
+    is_release: bool = False
+
+
+def _problems(location: Location, watcher: Watcher) -> dict[str, str]:
+    return audit_store(location, watcher.advance).problems | report.damaged(location)
+
+
+def verify(url: str, repair_on: Cluster | None, watcher: Watcher) -> Verdict:
+    """Check a store or a release, and mend a store if told where to compute."""
+    location = open_location(url)
+    if is_release(location):
+        if repair_on:
+            raise InputError(f"{location.name} is a release, which is never changed")
+        return Verdict(location.name, release_problems(location, watcher.advance), is_release=True)
+    if not is_marked(location) and (versions := versions_in(location)):
+        raise InputError(f"name one release, such as {location.describe(versions[-1])}")
+    location = open_store(url)
+    if repair_on is None:
+        return Verdict(location.name, _problems(location, watcher))
+    with exclusive(location, watcher.note):
+        audit, drawn = audit_store(location, watcher.advance), report.damaged(location)
+        found = audit.problems | drawn
+        if not found:
+            return Verdict(location.name, {})
+        outcome = repair(audit, repair_on, watcher)
+        for path in drawn:
+            location.remove(path)
+        if drawn or any(path.startswith("tables/claims/") for path in found):
+            current_report(location, watcher)
+        left = _problems(location, watcher)
+    repaired = {path: problem for path, problem in found.items() if path not in left}
+    return Verdict(location.name, left, repaired, outcome.computed)

@@ -1,0 +1,17 @@
+from .base.errors import AtlasError as AtlasError
+from .base.errors import InputError as InputError
+from .base.errors import StoreError as StoreError
+from .figures.draw import draw as draw
+from .hydra.fight import fight_hydra as fight_hydra
+from .nim.position import NimPosition as NimPosition
+from .octal.game import octal_game as octal_game
+from .partizan.game import Game as Game
+from .store.tables import read_table as read_table
+from .subtraction.game import SubtractionGame as SubtractionGame
+from .sylver.census.generators import generators_of as generators_of
+from .sylver.census.generators import with_generators as with_generators
+from .sylver.solver.checker import check_proof as check_proof
+from .sylver.solver.proof import prove_sylver as prove_sylver
+from .sylver.solver.solve import solve_sylver as solve_sylver
+from .welter.position import WelterPosition as WelterPosition
+from .wythoff.position import WythoffPosition as WythoffPosition

@@ -1,0 +1,98 @@
+"""`tables/NAME` as a plain Parquet dataset that holds the current table and nothing else."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from cgtatlas.schemas.table import Table
+from cgtatlas.store.folder import scratch_path
+from cgtatlas.store.location import Location, MissingFileError
+from cgtatlas.store.manifest import (
+    KEY_DIGITS,
+    DamagedFileError,
+    StoredFile,
+    TableManifest,
+    encode_record,
+    table_path,
+)
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+_PART = re.compile(rf"tables/[^/]+/part-\d{{6,}}-[0-9a-f]{{{KEY_DIGITS}}}\.parquet")
+
+
+def is_part(path: str) -> bool:
+    """Whether a file is named as only we name them. All others are the user's."""
+    return _PART.fullmatch(path) is not None
+
+
+def _as_parts(name: str, sources: Sequence[StoredFile]) -> tuple[StoredFile, ...]:
+    return tuple(
+        replace(file, path=table_path(name, f"part-{i:06}-{file.sha256[:KEY_DIGITS]}.parquet"))
+        for i, file in enumerate(sources)
+    )
+
+
+def is_current(location: Location, name: str, sources: Sequence[StoredFile]) -> bool:
+    """Whether the dataset is these files and no others. No sources is a table of no rows."""
+    try:
+        manifest = TableManifest.read(location, name)
+    except (MissingFileError, DamagedFileError):
+        return False
+    if manifest.parts != _as_parts(name, sources) and (sources or manifest.rows):
+        return False
+    found = {path: size for path, size in location.list(f"tables/{name}").items() if is_part(path)}
+    return found == {part.path: part.bytes for part in manifest.parts}
+
+
+def commit_table(
+    location: Location,
+    table: Table,
+    sources: Sequence[StoredFile],
+    study: str | None,
+    params: Mapping[str, Any],
+) -> TableManifest:
+    """Make the dataset a copy of these files. On a disk, copies are hard links."""
+    if not sources:
+        # Readers need one file to learn the columns from.
+        return write_table(location, table, table.arrow_schema().empty_table(), study, params)
+    manifest = TableManifest(table.name, study, params, _as_parts(table.name, sources))
+    folder, manifest_path = f"tables/{table.name}", table_path(table.name)
+    copies = {part.path: source for part, source in zip(manifest.parts, sources, strict=True)}
+    encoded = encode_record(vars(manifest))
+    found = location.list(folder)
+    if all(is_part(path) or path == manifest_path for path in found):
+        by_name = {path.removeprefix(f"{folder}/"): file.path for path, file in copies.items()}
+        if location.swap_folder(folder, by_name, (manifest_path.rpartition("/")[2], encoded)):
+            return manifest
+    # Old parts go first, so that an interruption leaves no duplicates, and no manifest.
+    location.remove(manifest_path)
+    for path in found.keys() - copies.keys():
+        if is_part(path):
+            location.remove(path)
+    for path, source in copies.items():
+        if found.get(path) != source.bytes:
+            location.copy(source.path, path)
+    location.write(manifest_path, encoded)
+    return manifest
+
+
+def write_table(
+    location: Location,
+    table: Table,
+    rows: pa.Table,
+    study: str | None = None,
+    params: Mapping[str, Any] | None = None,
+) -> TableManifest:
+    """Store a small table that no shard writes, such as the claims."""
+    from cgtatlas.store.parquet import write_parquet
+
+    file = write_parquet(location, scratch_path(), table, rows)
+    try:
+        return commit_table(location, table, [file], study, params or {})
+    finally:
+        location.remove(file.path)

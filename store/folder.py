@@ -1,0 +1,136 @@
+"""A store in a folder, which may be shared between hosts."""
+
+import errno
+import os
+import secrets
+import shutil
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from cgtatlas.base.errors import InputError, StoreError
+from cgtatlas.store.location import Location, MissingFileError
+
+SCRATCH = ".cgtatlas-scratch"
+"""Unfinished files wait here, on the store's own disk, so that a rename commits them."""
+
+
+def scratch_path() -> str:
+    return f"{SCRATCH}/{secrets.token_hex(12)}"
+
+
+def write_failure(place: object, error: OSError) -> StoreError:
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        cause = "the disk is full. Free some space and run again; finished work is kept"
+    elif error.errno in (errno.EROFS, errno.EACCES, errno.EPERM):
+        cause = f"it is read-only ({error.strerror})"
+    else:
+        cause = error.strerror or str(error)
+    return StoreError(f"cannot write to {place}: {cause}")
+
+
+def _sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def _link_or_copy(source: Path, target: Path) -> None:
+    try:
+        target.hardlink_to(source)
+    except OSError:
+        shutil.copyfile(source, target)
+        _sync(target)
+
+
+class Folder(Location):
+    def __init__(self, root: Path) -> None:
+        self.root = root.resolve()
+        self.url = self.name = str(self.root)
+        if any(os.path.isfile(place) for place in (self.root, *self.root.parents)):  # noqa: PTH113
+            raise InputError(f"{root} cannot be a folder: a file is in its place")
+
+    @contextmanager
+    def open(self, path: str) -> Iterator[BinaryIO]:
+        try:
+            file = (self.root / path).open("rb")
+        except (FileNotFoundError, NotADirectoryError):
+            raise MissingFileError(f"{self.describe(path)} is missing") from None
+        except OSError as error:
+            raise StoreError(f"cannot read {self.describe(path)}: {error.strerror}") from None
+        with file:
+            yield file
+
+    @contextmanager
+    def writing(self, path: str) -> Iterator[Path]:
+        target = self.root / path
+        with self._scratch() as temporary:
+            yield temporary
+            _sync(temporary)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            temporary.replace(target)
+
+    def list(self, folder: str = "") -> dict[str, int]:
+        sizes = {}
+        with suppress(FileNotFoundError, NotADirectoryError), os.scandir(self.root / folder) as it:
+            for entry in it:
+                path = f"{folder}/{entry.name}" if folder else entry.name
+                if entry.is_dir(follow_symlinks=False):
+                    sizes.update(self.list(path))
+                else:
+                    with suppress(FileNotFoundError):
+                        sizes[path] = entry.stat().st_size
+        return sizes
+
+    def exists(self, path: str) -> bool:
+        return (self.root / path).is_file()
+
+    def copy(self, source: str, target: str) -> None:
+        with self.writing(target) as temporary:
+            _link_or_copy(self.root / source, temporary)
+
+    def remove(self, path: str) -> None:
+        try:
+            (self.root / path).unlink(missing_ok=True)
+        except OSError as error:
+            raise write_failure(self.name, error) from None
+
+    def local_copy(self, path: str, sha256: str) -> Path:
+        with self.open(path):
+            return self.root / path
+
+    def swap_folder(self, folder: str, copies: Mapping[str, str], last: tuple[str, bytes]) -> bool:
+        target = self.root / folder
+        if target.is_symlink():
+            return False
+        with self._scratch() as new, self._scratch() as old:
+            new.mkdir()
+            for name, source in copies.items():
+                _link_or_copy(self.root / source, new / name)
+            (new / last[0]).write_bytes(last[1])
+            _sync(new / last[0])
+            _sync(new)
+            target.parent.mkdir(exist_ok=True)
+            # Between the two renames a reader finds no table, and never a wrong one.
+            with suppress(FileNotFoundError):
+                target.rename(old)
+            new.rename(target)
+        return True
+
+    @contextmanager
+    def _scratch(self) -> Iterator[Path]:
+        temporary = self.root / scratch_path()
+        try:
+            temporary.parent.mkdir(parents=True, exist_ok=True)
+            yield temporary
+        except OSError as error:
+            raise write_failure(self.name, error) from None
+        finally:
+            with suppress(OSError):
+                if temporary.is_dir():
+                    shutil.rmtree(temporary)
+                else:
+                    temporary.unlink()

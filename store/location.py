@@ -1,0 +1,67 @@
+"""A folder or a bucket, behind one interface. Paths are relative, with forward slashes."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import BinaryIO
+
+from cgtatlas.base.errors import StoreError
+
+
+class MissingFileError(StoreError):
+    """The file is not there, though its store is."""
+
+
+class UnreachableError(StoreError):
+    """The store does not answer, which may pass."""
+
+
+class Location(ABC):
+    url: str
+    """What `open_location` needs to open it again, on any host."""
+    name: str
+    """What to call it in messages."""
+
+    @abstractmethod
+    def open(self, path: str) -> AbstractContextManager[BinaryIO]:
+        """A seekable stream of the file."""
+
+    @abstractmethod
+    def writing(self, path: str) -> AbstractContextManager[Path]:
+        """A local file to fill. It becomes `path` in one step, unless the block raises."""
+
+    @abstractmethod
+    def list(self, folder: str = "") -> dict[str, int]:
+        """The size of every file at any depth under `folder`, by its path."""
+
+    @abstractmethod
+    def exists(self, path: str) -> bool: ...
+
+    @abstractmethod
+    def copy(self, source: str, target: str) -> None: ...
+
+    @abstractmethod
+    def remove(self, path: str) -> None:
+        """Remove a file, if it is there."""
+
+    @abstractmethod
+    def local_copy(self, path: str, sha256: str) -> Path:
+        """The file on this host's disk. A remote one is fetched once on each host."""
+
+    def read(self, path: str) -> bytes:
+        with self.open(path) as file:
+            return file.read()
+
+    def write(self, path: str, content: bytes | memoryview) -> None:
+        with self.writing(path) as temporary:
+            temporary.write_bytes(content)
+
+    def swap_folder(self, folder: str, copies: Mapping[str, str], last: tuple[str, bytes]) -> bool:
+        """Replace a whole folder at once with copies of files and one new file, if that can be."""
+        return False
+
+    def describe(self, path: str) -> str:
+        return f"{self.name}/{path}"

@@ -1,0 +1,154 @@
+"""The JSON records that say what a store holds. Each carries its format and a checksum."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from cgtatlas.base.digest import digest_of
+from cgtatlas.base.errors import StoreError
+from cgtatlas.store.checksum import Checksum
+from cgtatlas.store.location import Location
+
+FORMAT = 1
+KEY_DIGITS = 24
+
+
+class DamagedFileError(StoreError):
+    def __init__(self, place: str, problem: str) -> None:
+        super().__init__(place, problem)
+        self.problem = problem
+
+    def __str__(self) -> str:
+        return f"{self.args[0]} is {self.problem}; `cgtatlas verify --repair` mends a store"
+
+
+class NewerFormatError(StoreError):
+    """Written by a later release."""
+
+
+def encode_record(record: Mapping[str, Any]) -> bytes:
+    body = json.loads(json.dumps({"format": FORMAT, **record}, default=vars))
+    return json.dumps({**body, "checksum": digest_of(body)}, sort_keys=True).encode() + b"\n"
+
+
+def write_record(location: Location, path: str, record: Mapping[str, Any]) -> None:
+    location.write(path, encode_record(record))
+
+
+def read_record(location: Location, path: str) -> dict[str, Any]:
+    """Raises `MissingFileError`, `DamagedFileError` or `NewerFormatError`."""
+    place = location.describe(path)
+    try:
+        record: dict[str, Any] = json.loads(location.read(path))
+        is_newer = record["format"] > FORMAT
+    except (ValueError, TypeError, KeyError, RecursionError):
+        raise DamagedFileError(place, "truncated, or no manifest") from None
+    if is_newer:
+        raise NewerFormatError(
+            f"{place} has store format {record['format']}, and this cgtatlas reads up to format"
+            f" {FORMAT}; upgrade cgtatlas"
+        )
+    if record.pop("checksum", None) != digest_of(record):
+        raise DamagedFileError(place, "altered: its checksum does not match")
+    del record["format"]
+    return record
+
+
+@dataclass(frozen=True)
+class StoredFile:
+    path: str
+    bytes: int
+    sha256: str
+    rows: int
+    content: str
+    """A hash of the values alone, which no version of a Parquet writer changes."""
+
+    def check(self, location: Location, found: Checksum) -> None:
+        if problem := Checksum(self.bytes, self.sha256).problem(found):
+            raise DamagedFileError(location.describe(self.path), problem)
+
+
+def shard_path(study: str, key: str, suffix: str = "json") -> str:
+    return f"shards/{study}/{key}.{suffix}"
+
+
+@dataclass(frozen=True)
+class ShardManifest:
+    study: str
+    key: str
+    stage: str
+    name: str
+    compute: str
+    code: str
+    params: Mapping[str, Any]
+    inputs: Mapping[str, str]
+    """A digest of the inputs' keys, by role."""
+    tables: Mapping[str, StoredFile]
+    arrays: Mapping[str, StoredFile]
+    facts: Mapping[str, Any]
+    cpu_seconds: float
+    peak_bytes: int
+    """The worker's largest resident size while it ran, shared maps included."""
+
+    @property
+    def path(self) -> str:
+        return shard_path(self.study, self.key)
+
+    @property
+    def files(self) -> list[StoredFile]:
+        return [*self.tables.values(), *self.arrays.values()]
+
+    @property
+    def stored_bytes(self) -> int:
+        return sum(file.bytes for file in self.files)
+
+    def write(self, location: Location) -> None:
+        write_record(location, self.path, vars(self))
+
+    @classmethod
+    def read(cls, location: Location, study: str, key: str) -> ShardManifest:
+        path = shard_path(study, key)
+        record = read_record(location, path)
+        if record.get("key") != key:
+            raise DamagedFileError(location.describe(path), "another shard's manifest")
+        for kind in ("tables", "arrays"):
+            record[kind] = {name: StoredFile(**file) for name, file in record[kind].items()}
+        return cls(**record)
+
+
+def table_path(name: str, file: str = "_manifest.json") -> str:
+    """Parquet readers pass over a file whose name starts with an underscore."""
+    return f"tables/{name}/{file}"
+
+
+@dataclass(frozen=True)
+class TableManifest:
+    name: str
+    study: str | None
+    """None for a table that is derived from other tables."""
+    params: Mapping[str, Any]
+    parts: tuple[StoredFile, ...]
+
+    @property
+    def rows(self) -> int:
+        return sum(part.rows for part in self.parts)
+
+    @property
+    def stored_bytes(self) -> int:
+        return sum(part.bytes for part in self.parts)
+
+    @property
+    def content(self) -> str:
+        """Changes whenever the rows do."""
+        return digest_of([part.content for part in self.parts])
+
+    @classmethod
+    def read(cls, location: Location, name: str) -> TableManifest:
+        record = read_record(location, table_path(name))
+        if record.get("name") != name:
+            raise DamagedFileError(location.describe(table_path(name)), "another table's manifest")
+        record["parts"] = tuple(StoredFile(**part) for part in record["parts"])
+        return cls(**record)

@@ -1,0 +1,99 @@
+"""One Parquet file: checked against its declaration when written, and its hash when read."""
+
+import hashlib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from cgtatlas.base.errors import AtlasError
+from cgtatlas.schemas.table import Table
+from cgtatlas.store.checksum import Checksum
+from cgtatlas.store.content import content_hash
+from cgtatlas.store.location import Location
+from cgtatlas.store.manifest import StoredFile
+
+MAX_ROWS_FOR_KEY_CHECK = 100_000
+"""Beyond this, sorting the keys would cost more than computing the rows."""
+
+
+class SchemaError(AtlasError):
+    """Rows do not fit their table's declaration."""
+
+
+def check_rows(table: Table, rows: pa.Table) -> None:
+    if not rows.schema.equals(table.arrow_schema()):
+        found = ", ".join(f"{field.name} {field.type}" for field in rows.schema)
+        raise SchemaError(f"table {table.name} is not declared with the columns {found}")
+    for column in table.columns:
+        values = rows[column.name]
+        if values.null_count and not column.nullable:
+            raise SchemaError(f"{table.name}.{column.name} may not be null")
+        if column.choices:
+            for stray in set(values.unique().to_pylist()) - {*column.choices, None}:
+                raise SchemaError(f"{table.name}.{column.name} may not be {stray!r}")
+    if table.key and 1 < rows.num_rows <= MAX_ROWS_FOR_KEY_CHECK and _repeats_a_key(table, rows):
+        raise SchemaError(f"two rows of {table.name} have the same {', '.join(table.key)}")
+
+
+def _repeats_a_key(table: Table, rows: pa.Table) -> bool:
+    keys = [_sortable(rows[name].combine_chunks()) for name in table.key]
+    if _is_strictly_ordered(keys):
+        return False
+    order = np.lexsort(keys)
+    return bool(np.all([key[order[1:]] == key[order[:-1]] for key in keys], axis=0).any())
+
+
+def _is_strictly_ordered(keys: Sequence[Any]) -> bool:
+    """Rising or falling, which spares the sort."""
+    rises = falls = np.zeros(len(keys[0]) - 1, bool)
+    for key in reversed(keys):
+        ties = key[1:] == key[:-1]
+        rises = (key[1:] > key[:-1]) | (ties & rises)
+        falls = (key[1:] < key[:-1]) | (ties & falls)
+    return bool(rises.all() or falls.all())
+
+
+def _sortable(values: pa.Array) -> Any:
+    if pa.types.is_integer(values.type) and not values.null_count:
+        return values.to_numpy()
+    if pa.types.is_list(values.type):
+        values = pc.binary_join(values.cast(pa.list_(pa.string())), "\0")
+    return values.dictionary_encode(null_encoding="encode").indices.to_numpy()
+
+
+def writer_options(table: Table) -> dict[str, Any]:
+    """The keywords for pyarrow's Parquet writers."""
+    deltas = [column.name for column in table.columns if column.delta]
+    return {
+        "compression": "zstd",
+        "use_dictionary": [c.name for c in table.columns if c.type == "string"],
+        "column_encoding": dict.fromkeys(deltas, "DELTA_BINARY_PACKED") or None,
+    }
+
+
+def write_parquet(location: Location, path: str, table: Table, rows: pa.Table) -> StoredFile:
+    check_rows(table, rows)
+    sink = pa.BufferOutputStream()
+    pq.write_table(rows.combine_chunks(), sink, **writer_options(table))
+    encoded = memoryview(sink.getvalue())
+    location.write(path, encoded)
+    sha256 = hashlib.sha256(encoded).hexdigest()
+    return StoredFile(path, encoded.nbytes, sha256, rows.num_rows, content_hash(rows))
+
+
+def open_parquet(location: Location, file: StoredFile) -> pq.ParquetFile:
+    """The file, held in memory in its compressed form, once its hash is found right."""
+    encoded = location.read(file.path)
+    file.check(location, Checksum.of_bytes(encoded))
+    return pq.ParquetFile(pa.BufferReader(encoded))
+
+
+def read_parquet(path: Path, columns: Sequence[str] | None = None) -> pa.Table:
+    """A local file whose hash the caller has checked."""
+    with pq.ParquetFile(path) as file:
+        return file.read(columns, use_threads=False)

@@ -1,0 +1,38 @@
+"""The file that makes a folder a store, and says which format it has."""
+
+import os
+
+from cgtatlas.base.errors import InputError
+from cgtatlas.store.address import open_location
+from cgtatlas.store.location import Location, MissingFileError
+from cgtatlas.store.manifest import DamagedFileError, read_record, write_record
+
+MARKER = "cgtatlas-store.json"
+RELEASE_MARKER = "cgtatlas-release.json"
+
+
+def is_marked(location: Location) -> bool:
+    """Whether the marker is whole. A release, or a store of a newer format, is refused."""
+    try:
+        read_record(location, MARKER)
+    except (MissingFileError, DamagedFileError):
+        if location.exists(RELEASE_MARKER):
+            raise InputError(
+                f"{location.name} is a release, not a store; `cgtatlas seed` makes a store of it"
+            ) from None
+        return False
+    return True
+
+
+def mark(location: Location) -> None:
+    if not is_marked(location):
+        write_record(location, MARKER, {"kind": "cgtatlas store"})
+
+
+def open_store(url: str | os.PathLike[str]) -> Location:
+    """A store that is there already."""
+    location = open_location(url)
+    # Every manifest has its own format, so a store that lost its marker can still be read.
+    if not (is_marked(location) or location.exists(MARKER) or location.list("studies")):
+        raise InputError(f"there is no store at {location.name}; `cgtatlas run` makes one")
+    return location

@@ -1,0 +1,86 @@
+"""Reading a store's tables. Every byte is checked against its manifest."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from cgtatlas.base.errors import InputError
+from cgtatlas.base.user_input import unknown_name
+from cgtatlas.schemas.catalog import declared_tables
+from cgtatlas.store.dataset import is_part
+from cgtatlas.store.location import Location, MissingFileError
+from cgtatlas.store.manifest import DamagedFileError, TableManifest, table_path
+from cgtatlas.store.root import open_store
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import pyarrow as pa
+
+BATCH_ROWS = 2**16
+
+
+def table_names(location: Location) -> list[str]:
+    """The tables that the store has, whole or not."""
+    names = {path: path.split("/")[1] for path in location.list("tables")}
+    return sorted({n for path, n in names.items() if is_part(path) or path == table_path(n)})
+
+
+def table_manifest(location: Location, name: str) -> TableManifest:
+    try:
+        if name.isidentifier():
+            return TableManifest.read(location, name)
+    except MissingFileError:
+        pass
+    stored = table_names(location)
+    if name in stored:
+        raise DamagedFileError(location.describe(table_path(name)), "missing")
+    if name in declared_tables():
+        raise InputError(f"{location.name} has no table {name}; `cgtatlas status` lists its tables")
+    raise unknown_name("table", name, stored or declared_tables())
+
+
+def read_batches(
+    location: Location, name: str, columns: Sequence[str] | None = None
+) -> Iterator[pa.Table]:
+    """The table in order, in pieces of bounded size. An empty table gives one empty piece."""
+    import pyarrow as pa
+
+    from cgtatlas.store.parquet import open_parquet
+
+    for part in table_manifest(location, name).parts:
+        file = open_parquet(location, part)
+        for column in set(columns or ()) - set(file.schema_arrow.names):
+            raise unknown_name(f"column of {name}", column, file.schema_arrow.names)
+        if part.rows == 0:
+            yield file.read(columns)
+            continue
+        for batch in file.iter_batches(BATCH_ROWS, columns=columns, use_threads=False):
+            yield pa.Table.from_batches([batch])
+
+
+def exact_frame(rows: pa.Table) -> pd.DataFrame:
+    """Left to itself, pandas makes floats of integers that have gaps, and so rounds them."""
+    import pandas as pd
+    import pyarrow as pa
+
+    frame: pd.DataFrame = rows.to_pandas(use_threads=False)
+    for field in rows.schema:
+        if field.nullable and (pa.types.is_integer(field.type) or pa.types.is_boolean(field.type)):
+            kind = pd.Series([], dtype=field.type.to_pandas_dtype()).convert_dtypes().dtype
+            frame[field.name] = rows[field.name].to_pandas(types_mapper={field.type: kind}.get)
+    return frame
+
+
+def read_frame(location: Location, name: str, columns: Sequence[str] | None = None) -> pd.DataFrame:
+    import pyarrow as pa
+
+    return exact_frame(pa.concat_tables(read_batches(location, name, columns)))
+
+
+def read_table(
+    name: str, store: str | os.PathLike[str] = "atlas", *, columns: Sequence[str] | None = None
+) -> pd.DataFrame:
+    """A stored table as a pandas DataFrame. Raises `StoreError` if a file of it is damaged."""
+    return read_frame(open_store(store), name, columns)

@@ -1,0 +1,110 @@
+"""Check every byte that a store's finished runs refer to."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TypeVar
+
+from cgtatlas.base.advance import Advance
+from cgtatlas.store.checksum import Checksum
+from cgtatlas.store.dataset import is_part
+from cgtatlas.store.location import Location, MissingFileError
+from cgtatlas.store.manifest import (
+    DamagedFileError,
+    ShardManifest,
+    StoredFile,
+    TableManifest,
+    read_record,
+    shard_path,
+    table_path,
+)
+from cgtatlas.store.records import StudyRecord, begun_path, finished_path, recorded_studies
+from cgtatlas.store.root import MARKER
+from cgtatlas.store.tables import table_names
+
+Record = TypeVar("Record")
+
+
+@dataclass
+class Audit:
+    location: Location
+    problems: dict[str, str] = field(default_factory=dict)
+    """What is wrong, by path."""
+    studies: set[str] = field(default_factory=set)
+    """The studies that have a problem."""
+
+    def report(self, path: str, problem: str, study: str | None) -> None:
+        self.problems[path] = problem
+        if study:
+            self.studies.add(study)
+
+    def load(self, path: str, study: str | None, read: Callable[[], Record]) -> Record | None:
+        try:
+            return read()
+        except MissingFileError:
+            self.report(path, "missing", study)
+        except DamagedFileError as error:
+            self.report(path, error.problem, study)
+        return None
+
+    def check(self, file: StoredFile, study: str | None) -> None:
+        def compare() -> None:
+            with self.location.open(file.path) as stream:
+                file.check(self.location, Checksum.of(stream))
+
+        self.load(file.path, study, compare)
+
+
+def _shard_files(audit: Audit, record: StudyRecord) -> Iterator[StoredFile]:
+    for key in dict.fromkeys(record.keys):
+        manifest = audit.load(
+            shard_path(record.study, key),
+            record.study,
+            partial(ShardManifest.read, audit.location, record.study, key),
+        )
+        yield from manifest.files if manifest else ()
+
+
+def _table_manifests(audit: Audit, records: Iterable[StudyRecord]) -> Iterator[TableManifest]:
+    location = audit.location
+    owners = {table: record.study for record in records for table in record.tables}
+    for name in sorted({*owners, *table_names(location)}):
+        read = partial(TableManifest.read, location, name)
+        if manifest := audit.load(table_path(name), owners.get(name), read):
+            listed = {part.path for part in manifest.parts}
+            for path in location.list(f"tables/{name}").keys() - listed:
+                if is_part(path):
+                    audit.report(path, "no part of its table", manifest.study)
+            yield manifest
+
+
+def audit_store(location: Location, advance: Advance = lambda stage, done, total: None) -> Audit:
+    audit = Audit(location)
+    audit.load(MARKER, None, partial(read_record, location, MARKER))
+
+    def load_record(study: str) -> StudyRecord | None:
+        path = finished_path(study)
+        # A first run that was interrupted has no record yet, which is no damage.
+        if location.exists(begun_path(study)) and not location.exists(path):
+            return None
+        return audit.load(path, study, partial(StudyRecord.read, location, study))
+
+    records = {study: load_record(study) for study in recorded_studies(location)}
+    whole = [record for record in records.values() if record]
+    files: list[tuple[StoredFile, str | None]] = [
+        (file, record.study) for record in whole for file in _shard_files(audit, record)
+    ]
+    for manifest in _table_manifests(audit, whole):
+        if manifest.study and manifest.study not in records:
+            records[manifest.study] = load_record(manifest.study)
+        files += [(part, manifest.study) for part in manifest.parts]
+    for done, (file, study) in enumerate(files, 1):
+        audit.check(file, study)
+        advance("verify", done, len(files))
+    return audit
+
+
+def store_problems(
+    location: Location, advance: Advance = lambda stage, done, total: None
+) -> dict[str, str]:
+    return audit_store(location, advance).problems
