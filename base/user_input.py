@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
 from pathlib import Path
+from typing import Any
 
 from cgtatlas.base.errors import InputError
 
@@ -17,8 +18,19 @@ MAX_DIGITS = sys.int_info.default_max_str_digits // 2
 MAX_FILE_BYTES = 64 * 2**20
 
 
+class SpelledList(list[Any]):
+    """Parsed items, with how each was typed, so that a message can name it in the user's words."""
+
+    def __init__(self, items: Iterable[Any], spellings: dict[str, str]) -> None:
+        super().__init__(items)
+        self.spellings = spellings
+        """By the item's own name."""
+
+
 def tidy(text: str) -> str:
     """Make every space and dash plain, and drop invisible characters."""
+    if text.isascii() and text.isprintable():
+        return text.strip()
     visible = (c for c in text.translate(_DASHES) if unicodedata.category(c) != "Cf")
     return "".join(" " if c.isspace() else c for c in visible).strip()
 
@@ -32,6 +44,8 @@ def quoted(text: object, limit: int = 40) -> str:
 def whole_number(text: str, what: str) -> int:
     """Read 1000, 1,000, 1_000, 10^3 or 1e3. `what` names the number in a refusal."""
     plain = tidy(text)
+    if len(plain) <= MAX_DIGITS and plain.isascii() and plain.isdigit():
+        return int(plain)
     too_long = InputError(f"{what} has more than {MAX_DIGITS:,} digits")
     if len(plain) > 2 * MAX_DIGITS:
         raise too_long

@@ -9,13 +9,13 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.harness import Bench
+from cgtatlas.base.units import size_text, time_text
 from cgtatlas.flows.cluster.executor import batches
-from cgtatlas.flows.planning.capacity import size_text, time_text
 from cgtatlas.flows.planning.plan import Plan, make_plan
 from cgtatlas.flows.studies.sylver import STUDY
 from cgtatlas.flows.study import Shard, Stage
 from cgtatlas.store.address import open_location
-from cgtatlas.store.records import finished_params
+from cgtatlas.store.records import current_record
 
 CORES = (16, 64, 256)
 BARRIER_SECONDS = 0.03
@@ -66,7 +66,7 @@ def _needs(bench: Bench, plan: Plan) -> None:
 
 def project(bench: Bench, store: str | Path) -> None:
     location = open_location(store)
-    params = finished_params(location, STUDY.name)
+    params = current_record(location, STUDY.name, ()).reached
     plan = make_plan(location, STUDY, params) if params else None
     if plan is None or plan.missing:
         sys.exit(f"{store} has no finished census from this version of the code")

@@ -5,9 +5,9 @@ from typing import Any, TypeVar
 
 import click
 
-Command = TypeVar("Command", bound=Callable[..., Any])
+from cgtatlas.store.address import DEFAULT_STORE
 
-DEFAULT_STORE = "./atlas"
+Command = TypeVar("Command", bound=Callable[..., Any])
 
 # A position may start with a minus sign, which is then no flag.
 POSITION_SETTINGS = {"ignore_unknown_options": True}

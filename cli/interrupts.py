@@ -56,8 +56,10 @@ def watched(work: Callable[[Watcher], Result], *, keeps_work: bool = True) -> Re
 def _end_now(message: str, status: int) -> NoReturn:
     import psutil
 
-    note(f"cgtatlas: {message}")
-    sys.stdout.flush()
+    # The signal may have ended the reader of a pipe too.
+    with suppress(OSError):
+        note(f"cgtatlas: {message}")
+        sys.stdout.flush()
     # Threads that are still at work would complain of what happens next.
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
     for child in psutil.Process().children(recursive=True):

@@ -1,5 +1,6 @@
 """The `cgtatlas` command. Each module in `commands` is one subcommand."""
 
+import gc
 import importlib
 import os
 import pkgutil
@@ -39,6 +40,8 @@ def _fail(message: object, status: int) -> NoReturn:
 
 
 def main() -> None:
+    # By default the collector would walk a long list of positions hundreds of times as it grows.
+    gc.set_threshold(100_000)
     for stream in (sys.stdout, sys.stderr):
         # A terminal that lacks a mathematical sign should not end the command.
         if hasattr(stream, "reconfigure"):

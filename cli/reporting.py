@@ -1,4 +1,4 @@
-"""Bringing a store's report up to date for a command, and printing its claims."""
+"""Printing claims, and the summary of a report."""
 
 import shutil
 import textwrap
@@ -6,34 +6,12 @@ from collections.abc import Callable, Iterator, Sequence
 
 import click
 
-from cgtatlas.base.errors import AtlasError
 from cgtatlas.base.user_input import unknown_name
 from cgtatlas.figures import ledger, report
-from cgtatlas.figures.products import ProductFolder
-from cgtatlas.figures.words import counted, listing
-from cgtatlas.flows.progress import Watcher
+from cgtatlas.figures.words import counted
 from cgtatlas.schemas.claims import STATUSES
-from cgtatlas.store.location import Location
-from cgtatlas.store.lock import exclusive
 
 _STATUS_WIDTH = max(map(len, STATUSES)) + 2
-
-
-def current_report(location: Location, watcher: Watcher) -> report.ReportSummary:
-    if not report.stale(location):
-        # This writes nothing, so it needs no lock and works on a read-only store.
-        return report.summarise(ProductFolder(location, "figures"))
-    with exclusive(location, watcher.note):
-        return report.refresh(location, watcher.advance)
-
-
-def current_claims(location: Location, watcher: Watcher) -> list[ledger.Row]:
-    if report.claims_are_stale(location):
-        with exclusive(location, watcher.note):
-            report.refresh_claims(location, watcher.advance)
-    folder = ProductFolder(location, "figures")
-    ledger.check_evidence(folder)
-    return ledger.claim_rows(folder)
 
 
 def summary_line(summary: report.ReportSummary) -> str:
@@ -85,9 +63,3 @@ def print_claims(claims: Sequence[ledger.Row], *, in_full: bool) -> None:
             first, rest = f"    {label}".ljust(_STATUS_WIDTH), " " * _STATUS_WIDTH
             click.echo(textwrap.fill(text, width, initial_indent=first, subsequent_indent=rest))
     click.echo("\n" * bool(claims) + _tally_line(ledger.tally(claims)))
-
-
-def fail_on_broken(broken: Sequence[str]) -> None:
-    """Takes the ids of the claims that should reproduce and do not."""
-    if broken:
-        raise AtlasError(f"{counted(len(broken), 'claim')} failed to reproduce: {listing(broken)}")

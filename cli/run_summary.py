@@ -2,23 +2,20 @@
 
 from typing import Any
 
+from cgtatlas.base.units import time_text
 from cgtatlas.cli.output import print_columns, print_fields, print_json
 from cgtatlas.figures import report
-from cgtatlas.flows.engine import RunOutcome
-from cgtatlas.flows.pipeline import Job
+from cgtatlas.flows.engine import Agenda, Job
+from cgtatlas.flows.opening import previewed
+from cgtatlas.flows.outcome import raise_together
+from cgtatlas.flows.pipeline import JobResult
 from cgtatlas.flows.planning import capacity
-from cgtatlas.flows.planning.plan import Plan
+from cgtatlas.flows.planning.intent import Intent
 from cgtatlas.flows.planning.reasons import reasons_by_stage
 
 
-def print_outcome(
-    job: Job,
-    outcome: RunOutcome,
-    summary: report.ReportSummary | None,
-    seconds: float,
-    as_json: bool,
-) -> None:
-    location = job.request.location
+def print_outcome(job: Job, done: JobResult, seconds: float, as_json: bool) -> None:
+    location, outcome, summary = job.location, done.outcome, done.report
     if as_json:
         result: dict[str, Any] = {
             "computed": outcome.computed,
@@ -30,6 +27,7 @@ def print_outcome(
                 s.study: {"computed": s.computed, "reused": s.reused, "cpu_seconds": s.cpu_seconds}
                 for s in outcome.studies
             },
+            "failures": [str(error) for error in done.errors],
         }
         if summary:
             result["figures"] = {"drawn": summary.drawn, "reused": summary.reused}
@@ -40,7 +38,7 @@ def print_outcome(
     print_columns([("study", "computed", "reused"), *rows])
     print(
         f"\nShards: {outcome.computed:,} computed, {outcome.reused:,} reused,"
-        f" in {capacity.time_text(seconds)}."
+        f" in {time_text(seconds)}."
     )
     places = [("Tables", location.describe("tables"))]
     if summary:
@@ -53,16 +51,19 @@ def print_outcome(
     print_fields(places)
 
 
-def _study_forecast(job: Job, plan: Plan) -> dict[str, Any]:
+def _study_forecast(job: Job, intent: Intent) -> dict[str, Any]:
+    plan = intent.plan
+    stages = reasons_by_stage(plan, intent.stored.commit)
     forecast: dict[str, Any] = {
         "computed": len(plan.missing),
-        "reused": len(plan.stored),
+        "reused": len({shard.key for shard in plan.stored}),
         "has_more_stages": plan.is_partial,
-        "changes_tables": not plan.is_done,
-        "stages": [{"stage": name, "reasons": why} for name, why in reasons_by_stage(plan)],
+        "changes_tables": not plan.is_committed(intent.stored.commit),
+        "stages": [{"stage": name, "reasons": why} for name, why in stages],
+        "notes": intent.notes,
     }
     if plan.missing and plan.study.estimate:
-        machine = job.request.local_machine()
+        machine = job.local_machine()
         if needs := capacity.estimate(plan, machine):
             forecast["estimate"] = vars(needs) | {
                 "text": capacity.estimate_text(needs, machine),
@@ -72,19 +73,33 @@ def _study_forecast(job: Job, plan: Plan) -> dict[str, Any]:
 
 
 def print_forecast(job: Job, as_json: bool) -> None:
-    studies = {plan.study.name: _study_forecast(job, plan) for plan in job.request.plans()}
+    agenda = Agenda.of(job, previewed(job.location))
+    studies = {name: _study_forecast(job, intent) for name, intent in agenda.intents.items()}
     computed, reused = (sum(s[count] for s in studies.values()) for count in ("computed", "reused"))
     redone = []
     if job.has_report and any(study["changes_tables"] for study in studies.values()):
         redone = ["whatever reads the tables that change"]
     elif job.has_report:
-        redone = report.stale(job.request.location)
+        redone = report.stale(job.location)
     if as_json:
         totals = {"dry_run": True, "computed": computed, "reused": reused}
         print_json(totals | {"studies": studies, "report": redone})
-        return
+    else:
+        _print_studies(studies)
+        for reason in redone:
+            print(f"figures, claims and site: {reason}")
+        floor = "at least " if any(study["has_more_stages"] for study in studies.values()) else ""
+        print(
+            f"\nWould compute {floor}{computed:,} shards and reuse {reused:,}. Nothing was written."
+        )
+    raise_together([error for study in agenda.failed.values() for error in study.errors])
+
+
+def _print_studies(studies: dict[str, dict[str, Any]]) -> None:
     for name, study in studies.items():
         print(f"{name}: {study['computed']:,} to compute, {study['reused']:,} to reuse")
+        for remark in study["notes"]:
+            print(f"  {remark.removeprefix(f'{name}: ')}")
         for stage in study["stages"]:
             why = ", ".join(f"{count:,} {reason}" for reason, count in stage["reasons"].items())
             print(f"  {stage['stage']}: {why}")
@@ -93,7 +108,3 @@ def print_forecast(job: Job, as_json: bool) -> None:
         if needs := study.get("estimate"):
             verdict = f"; too much here, where {needs['shortage']}" if needs["shortage"] else ""
             print(f"  needs {needs['text']}{verdict}")
-    for reason in redone:
-        print(f"figures, claims and site: {reason}")
-    floor = "at least " if any(study["has_more_stages"] for study in studies.values()) else ""
-    print(f"\nWould compute {floor}{computed:,} shards and reuse {reused:,}. Nothing was written.")

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from cgtatlas.flows.planning.config import study_params
+from cgtatlas.flows.planning.goal import profile_params
 from cgtatlas.flows.planning.registry import load_study, study_names
 from cgtatlas.schemas.claims import CLAIMS
 
@@ -22,7 +22,7 @@ def studies_page() -> str:
         "[config file](running.md#config-files). `cgtatlas studies NAME` prints the same.",
     ]
     for study in map(load_study, study_names()):
-        essays, deep = study_params(study, "essays"), study_params(study, "deep")
+        essays, deep = profile_params(study, "essays"), profile_params(study, "deep")
         tables = ", ".join(f"[`{t.name}`](tables.md#{t.name})" for t in study.tables)
         lines += ["", f"## {study.name}", "", study.summary, "", f"Tables: {tables}.", ""]
         lines += [_row("Option", "`essays`", "`deep`", "Meaning"), _row(*["---"] * 4)]

@@ -1,75 +1,105 @@
-"""A study as a Prefect flow, and each of its stages as a Prefect task."""
+"""The Prefect flows. A whole run is a flow, each study is a flow, and each stage is a task.
 
-import threading
-import time
+The shards of a stage are plain Dask futures, so workers never import Prefect. `cgtatlas run`
+starts the studies' flows itself, and a deployment starts `atlas`, which has them as subflows.
+"""
+
+import os
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import nullcontext
+from pathlib import Path
 from typing import Any
 
 import httpx
-from prefect import flow, get_client, task
-from prefect.artifacts import (
-    create_markdown_artifact,
-    create_progress_artifact,
-    update_progress_artifact,
-)
+from prefect import flow, get_client, get_run_logger, task
 from prefect.cache_policies import NO_CACHE
-from prefect.settings import (
-    PREFECT_API_URL,
-    PREFECT_LOGGING_TO_API_ENABLED,
-    temporary_settings,
-)
+from prefect.settings import PREFECT_API_URL, PREFECT_LOGGING_TO_API_ENABLED, temporary_settings
 
-from cgtatlas.base.errors import AtlasError
+from cgtatlas.base.errors import FatalError, InputError
+from cgtatlas.flows.cluster.client import Cluster
+from cgtatlas.flows.outcome import StudyOutcome, raise_together
+from cgtatlas.flows.pipeline import make_job, run_job
+from cgtatlas.flows.planning.config import read_config
 from cgtatlas.flows.planning.plan import Plan
-from cgtatlas.flows.prefect.connection import FlowRunner
+from cgtatlas.flows.prefect.artifacts import ProgressArtifact, publish_summary, server_turn
+from cgtatlas.flows.progress import Watcher
 from cgtatlas.flows.study import Stage
-from cgtatlas.flows.study_run import CountDone, StageRunner, StudyOutcome
+from cgtatlas.flows.study_run import CountDone, FlowRunner, StageRunner
 from cgtatlas.store.location import UnreachableError
-from cgtatlas.store.tables import table_manifest
 
-_PROGRESS_SECONDS = 2.0
 _RETRY_SECONDS = [2.0, 5.0]
-_server = threading.Lock()
-"""Studies take turns to call the server: on SQLite it answers many writers at once with a 503."""
 
 
-def _server_lost(error: Exception) -> AtlasError:
-    address = httpx.URL(PREFECT_API_URL.value()).copy_with(userinfo=b"")
-    cause = str(error).partition("\n")[0] or type(error).__name__
-    return AtlasError(f"cannot use the Prefect server at {address}: {cause}")
+@flow(name="cgtatlas", persist_result=False)
+def atlas(
+    studies: list[str] | None = None,
+    store: str | None = None,
+    profile: str | None = None,
+    options: dict[str, int | str] | None = None,
+    config: str | None = None,
+    scheduler: str | None = None,
+    workers: int | None = None,
+) -> dict[str, Any]:
+    """Compute what the store lacks.
+
+    Args:
+        studies: Only these. With none named: all studies, then figures, claims and the site.
+        store: An absolute path or an s3:// address. By default the worker's CGTATLAS_STORE.
+        profile: essays or deep.
+        options: Values by study.option, such as {"sylver.max_genus": 34}.
+        config: A TOML file on the worker's host.
+        scheduler: A Dask scheduler. By default the worker's DASK_SCHEDULER_ADDRESS.
+        workers: The size of a local Dask cluster, to use instead of a scheduler.
+    """
+    config_file = Path(config) if config else None
+    if workers is None:
+        scheduler = scheduler or os.environ.get("DASK_SCHEDULER_ADDRESS")
+    job = make_job(
+        studies or (),
+        store=_lasting_store(store, config_file),
+        profile=profile,
+        config_file=config_file,
+        assignments=[f"{name}={value}" for name, value in (options or {}).items()],
+        cluster=Cluster(workers, scheduler or None),
+    )
+    logger = get_run_logger()
+
+    def advance(stage: str, done: int, total: int) -> None:
+        if done == total:
+            logger.info("%s %d/%d", stage, done, total)
+
+    watcher = Watcher(advance, logger.info)
+    try:
+        result = run_job(job, watcher, lambda: nullcontext(lambda stop: run_study_flow))
+    finally:
+        # Cancelling the flow interrupts only this thread, and each study has its own.
+        watcher.stop.set()
+    outcome = result.outcome
+    logger.info("Shards: %d computed, %d reused.", outcome.computed, outcome.reused)
+    raise_together(result.errors)
+    return {"computed": outcome.computed, "reused": outcome.reused}
 
 
-def check_server() -> None:
-    with get_client(sync_client=True) as client:
-        if error := client.api_healthcheck():
-            raise _server_lost(error)
+def run_study_flow(plan: Plan, work: Callable[[StageRunner], StudyOutcome]) -> StudyOutcome:
+    """One study as a flow, named after it."""
 
+    @flow(name=plan.study.name, description=plan.study.summary, persist_result=False)
+    def study_flow(store: str, options: dict[str, int]) -> StudyOutcome:
+        server_turn.release()
+        try:
+            outcome = work(_run_stage)
+        finally:
+            server_turn.acquire()
+        publish_summary(plan, outcome)
+        return outcome
 
-class _ProgressArtifact:
-    """Made only once a stage has run for a while, since each update is a call to the server."""
-
-    def __init__(self, stage: Stage) -> None:
-        self._stage = stage
-        self._artifact: Any = None
-        self._last = time.monotonic()
-
-    def advance(self, done: int) -> None:
-        percent = 100 * done / len(self._stage.shards)
-        is_due = time.monotonic() - self._last > _PROGRESS_SECONDS
-        if not (is_due or (self._artifact and percent == 100)):
-            return
-        # A bar that is out of date is no reason to fail a stage.
-        with _server, suppress(httpx.HTTPError):
-            if self._artifact:
-                update_progress_artifact(self._artifact, percent)
-            else:
-                self._artifact = create_progress_artifact(percent, description=self._stage.name)
-        self._last = time.monotonic()
-
-
-def _may_pass(task: object, task_run: object, state: Any) -> bool:
-    return isinstance(state.data, UnreachableError)
+    # The arguments are for the UI. A list of codes or positions would be too long for it.
+    options = {name: value for name, value in plan.params.items() if isinstance(value, int)}
+    try:
+        with server_turn:
+            return study_flow(plan.location.name, options)
+    except httpx.HTTPError as error:
+        raise _server_lost(error) from None
 
 
 def _run_stage(stage: Stage, work: Callable[[CountDone], None]) -> None:
@@ -80,42 +110,39 @@ def _run_stage(stage: Stage, work: Callable[[CountDone], None]) -> None:
         persist_result=False,
         retries=len(_RETRY_SECONDS),
         retry_delay_seconds=_RETRY_SECONDS,
-        retry_condition_fn=_may_pass,
+        retry_condition_fn=_is_transient,
     )
     def stage_task() -> None:
-        work(_ProgressArtifact(stage).advance)
+        work(ProgressArtifact(stage).advance)
 
     stage_task()
 
 
-def _summary(plan: Plan, outcome: StudyOutcome) -> str:
-    rows = [
-        f"| `{table.name}` | {table_manifest(plan.location, table.name).rows:,} |"
-        for table in plan.study.tables
-    ]
-    shards = f"{outcome.computed:,} shards computed, {outcome.reused:,} reused."
-    return "\n".join([f"# {plan.study.name}", "", shards, "", "| Table | Rows |", "|-|-|", *rows])
+def _is_transient(task: object, task_run: object, state: Any) -> bool:
+    return isinstance(state.data, UnreachableError)
 
 
-def run_flow(plan: Plan, work: Callable[[StageRunner], StudyOutcome]) -> StudyOutcome:
-    @flow(name=plan.study.name, description=plan.study.summary, persist_result=False)
-    def study_flow(store: str, options: dict[str, int]) -> StudyOutcome:
-        _server.release()
-        try:
-            outcome = work(_run_stage)
-        finally:
-            _server.acquire()
-        key = f"{plan.study.name.replace('_', '-')}-summary"
-        create_markdown_artifact(_summary(plan, outcome), key=key)
-        return outcome
+def _lasting_store(store: str | None, config: Path | None) -> str:
+    """A Prefect worker runs each flow in a temporary folder, where a store would be lost."""
+    store = store or os.environ.get("CGTATLAS_STORE") or read_config(config).store
+    if not store or not ("://" in store or store.startswith(("/", "~"))):
+        raise InputError(
+            "a deployment needs its store as an absolute path or an s3:// address, in the"
+            " parameter store or in the worker's CGTATLAS_STORE"
+        )
+    return store
 
-    # The arguments are for the UI. A list of codes or positions would be too long for it.
-    options = {name: value for name, value in plan.params.items() if isinstance(value, int)}
-    try:
-        with _server:
-            return study_flow(plan.location.name, options)
-    except httpx.HTTPError as error:
-        raise _server_lost(error) from None
+
+def _server_lost(error: Exception) -> FatalError:
+    address = httpx.URL(PREFECT_API_URL.value()).copy_with(userinfo=b"")
+    cause = str(error).partition("\n")[0] or type(error).__name__
+    return FatalError(f"cannot use the Prefect server at {address}: {cause}")
+
+
+def check_server() -> None:
+    with get_client(sync_client=True) as client:
+        if error := client.api_healthcheck():
+            raise _server_lost(error)
 
 
 def flow_runner_at(url: str) -> FlowRunner:
@@ -123,6 +150,6 @@ def flow_runner_at(url: str) -> FlowRunner:
 
     def run_there(plan: Plan, work: Callable[[StageRunner], StudyOutcome]) -> StudyOutcome:
         with temporary_settings({PREFECT_API_URL: url, PREFECT_LOGGING_TO_API_ENABLED: False}):
-            return run_flow(plan, work)
+            return run_study_flow(plan, work)
 
     return run_there

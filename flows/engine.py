@@ -5,24 +5,25 @@ from __future__ import annotations
 import contextvars
 import gc
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, ExitStack, nullcontext
+from contextlib import ExitStack, nullcontext, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING
 
+from cgtatlas.base.errors import AtlasError, FatalError, InputError
 from cgtatlas.flows.cluster.client import Cluster, connect
+from cgtatlas.flows.opening import for_writing, previewed
+from cgtatlas.flows.outcome import RunOutcome, StudyOutcome, failed, finished
 from cgtatlas.flows.planning import capacity
-from cgtatlas.flows.planning.plan import Plan, make_plan, widened
-from cgtatlas.flows.prefect.connection import FlowRunner, Orchestrator, prefect_orchestrator
+from cgtatlas.flows.planning.intent import Intend, Intent
 from cgtatlas.flows.progress import StoppedError, Watcher
-from cgtatlas.flows.study import Params, Study
-from cgtatlas.flows.study_run import StudyOutcome, commit, run_study
-from cgtatlas.store.location import Location
-from cgtatlas.store.lock import exclusive
-from cgtatlas.store.records import mark_begun
-from cgtatlas.store.root import is_marked, mark
+from cgtatlas.flows.study_run import FlowRunner, Orchestrator, commit, run_study
+from cgtatlas.schemas.catalog import declared_tables
+from cgtatlas.store.location import Location, UnwritableError
+from cgtatlas.store.restore import restore_shards
+from cgtatlas.store.root import is_of_earlier_format, mark
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -33,133 +34,175 @@ _WORTH_MENTIONING_SECONDS = 30
 
 
 @dataclass(frozen=True)
-class Request:
+class Job:
     location: Location
-    studies: Sequence[tuple[Study, Params]]
+    studies: Mapping[str, Intend]
     cluster: Cluster = field(default_factory=Cluster)
-    is_exact: bool = False
-    """Cut the tables back to these parameters, where the store has gone further."""
     is_forced: bool = False
-
-    def plans(self) -> list[Plan]:
-        is_marked(self.location)  # Refuses a release, or a newer format.
-        return [
-            make_plan(
-                self.location,
-                study,
-                params if self.is_exact else widened(self.location, study, params),
-            )
-            for study, params in self.studies
-        ]
+    has_report: bool = False
+    """Whether figures, claims and the site follow."""
 
     def local_machine(self) -> capacity.Machine:
         workers = self.cluster.local_workers
         return capacity.Machine(workers, workers, capacity.host_memory())
 
 
-@dataclass(frozen=True)
-class RunOutcome:
-    studies: Sequence[StudyOutcome]
-    compute_seconds: float = 0
-    """From the first stage to the last table's commit, which leaves start-up out."""
+@dataclass
+class Agenda:
+    """What a job comes to in the store as it is."""
+
+    intents: dict[str, Intent] = field(default_factory=dict)
+    failed: dict[str, StudyOutcome] = field(default_factory=dict)
+    """The studies that cannot start."""
+    restored: int = 0
+    """How many lost shards were made again from tables."""
+
+    @classmethod
+    def of(cls, job: Job, location: Location) -> Agenda:
+        agenda = cls()
+        for name, intend in job.studies.items():
+            try:
+                agenda.intents[name] = agenda._after_restoring(intend, location)
+            except (FatalError, InputError):
+                raise
+            except Exception as error:
+                agenda.failed[name] = failed(name, error)
+        return agenda
+
+    def _after_restoring(self, intend: Intend, location: Location) -> Intent:
+        intent = intend(location)
+        if intent.is_done:
+            return intent
+        tables = declared_tables() | {table.name: table for table in intent.plan.study.tables}
+        count = restore_shards(location, intent.stored, tables)
+        self.restored += count
+        return intend(location) if count else intent
 
     @property
-    def computed(self) -> int:
-        return sum(study.computed for study in self.studies)
+    def to_compute(self) -> list[Intent]:
+        return [intent for intent in self.intents.values() if intent.plan.missing]
 
-    @property
-    def reused(self) -> int:
-        return sum(study.reused for study in self.studies)
+    def drop(self, failures: Mapping[str, StudyOutcome]) -> None:
+        self.failed |= failures
+        self.intents = {name: i for name, i in self.intents.items() if name not in failures}
 
+    def tell(self, watcher: Watcher) -> None:
+        for note in (note for intent in self.intents.values() for note in intent.notes):
+            watcher.note(note)
 
-def _all_reused(plan: Plan) -> StudyOutcome:
-    return StudyOutcome(plan.study.name, 0, len(plan.shards))
+    def outcome(self, job: Job, run: Sequence[StudyOutcome] = (), seconds: float = 0) -> RunOutcome:
+        outcomes = {name: finished(intent, intent.plan) for name, intent in self.intents.items()}
+        outcomes |= self.failed | {outcome.study: outcome for outcome in run}
+        return RunOutcome([outcomes[name] for name in job.studies], seconds)
 
 
 def run(
-    request: Request,
-    watcher: Watcher,
-    *,
-    orchestrator: Callable[[], AbstractContextManager[Orchestrator]] = prefect_orchestrator,
-    client: Client | None = None,
+    job: Job, watcher: Watcher, orchestrator: Orchestrator, client: Client | None = None
 ) -> RunOutcome:
-    """Bring the store up to the request. `client` stands in for the request's cluster."""
-    plans = request.plans()
-    if all(plan.is_done for plan in plans):
-        return RunOutcome([_all_reused(plan) for plan in plans])
-    if not request.cluster.scheduler and any(plan.missing for plan in plans):
-        _check_capacity(request, plans, request.local_machine(), watcher)
-    with exclusive(request.location, watcher.note), ExitStack() as stack:
-        mark(request.location)
-        # Another run may have done the work while this one waited.
-        plans = request.plans()
-        outcomes = {plan.study.name: _all_reused(plan) for plan in plans}
-        for plan, (_, asked) in zip(plans, request.studies, strict=True):
-            if plan.missing and plan.params != asked:
-                watcher.note(
-                    f"{plan.study.name}: the tables also keep what earlier runs asked for;"
-                    " --exact cuts them back."
-                )
-            if not plan.missing and not plan.is_done:
-                commit(plan)
-        unfinished = [plan for plan in plans if plan.missing]
-        if not unfinished:
-            return RunOutcome(list(outcomes.values()))
+    """Do the job. A study's failure is in the outcome. `client` stands in for the job's cluster."""
+    agenda = Agenda.of(job, previewed(job.location))
+    if not agenda.restored and all(intent.is_done for intent in agenda.intents.values()):
+        if is_of_earlier_format(job.location):
+            with suppress(UnwritableError), for_writing(job.location, watcher.note):
+                pass
+        agenda.tell(watcher)
+        return agenda.outcome(job)
+    is_local = not job.cluster.scheduler
+    too_large = _too_large(job, agenda, job.local_machine(), watcher) if is_local else {}
+    with for_writing(job.location, watcher.note), ExitStack() as stack:
+        mark(job.location)
+        # Another run may have changed the store while this one waited.
+        agenda = Agenda.of(job, job.location)
+        agenda.drop(too_large)
+        if agenda.restored:
+            watcher.note(f"Lost shards that were made again from the tables: {agenda.restored:,}.")
+        if agenda.to_compute and not is_local:
+            client = stack.enter_context(nullcontext(client) if client else connect(job.cluster))
+            agenda.drop(_too_large(job, agenda, _checked(job, agenda, client, watcher), watcher))
+        agenda.tell(watcher)
+        _record(agenda)
+        if not agenda.to_compute:
+            return agenda.outcome(job)
         watcher.note("Starting Dask and Prefect, and compiling kernels.")
         await_prefect = stack.enter_context(orchestrator())
-        client = stack.enter_context(nullcontext(client) if client else connect(request.cluster))
-        executor = _prepare(request, unfinished, client, watcher)
+        client = client or stack.enter_context(connect(job.cluster))
+        executor = _warmed_up(job, agenda, client, watcher)
         run_flow = await_prefect(watcher.stop)
         # What start-up made lasts the whole run, so the collector need not look at it again.
         gc.freeze()
         stack.callback(gc.unfreeze)
-        outcomes |= {o.study: o for o in _run_together(unfinished, executor, run_flow, watcher)}
+        outcomes = _run_together(agenda.to_compute, executor, run_flow, watcher)
         seconds = time.monotonic() - executor.started_at
         executor.trim_caches()
-        return RunOutcome(list(outcomes.values()), seconds)
+        return agenda.outcome(job, outcomes, seconds)
 
 
-def _check_capacity(
-    request: Request, plans: Sequence[Plan], machine: capacity.Machine, watcher: Watcher
-) -> None:
-    for plan in plans:
-        needs = capacity.estimate(plan, machine)
-        if needs and not request.is_forced:
-            capacity.refuse_if_too_large(plan, needs, machine)
-        if needs and needs.cpu_seconds > _WORTH_MENTIONING_SECONDS:
-            watcher.note(f"{plan.study.name} needs {capacity.estimate_text(needs, machine)}.")
+def _record(agenda: Agenda) -> None:
+    """Write each goal before any work, and commit the studies whose shards are all stored."""
+    for intent in agenda.intents.values():
+        if intent.record != intent.stored:
+            intent.record.write(intent.plan.location)
+    for intent in agenda.intents.values():
+        if not intent.plan.missing and not intent.is_done:
+            commit(intent, intent.plan)
 
 
-def _prepare(request: Request, plans: Sequence[Plan], client: Client, watcher: Watcher) -> Executor:
-    from cgtatlas.flows.cluster.executor import Executor
+def _too_large(
+    job: Job, agenda: Agenda, machine: capacity.Machine, watcher: Watcher
+) -> dict[str, StudyOutcome]:
+    """Refuse what this command asks for and does not fit. An earlier request fails on its own."""
+    failures = {}
+    for intent in agenda.to_compute:
+        plan, name = intent.plan, intent.plan.study.name
+        if not (needs := capacity.estimate(plan, machine)):
+            continue
+        text = f"{name} needs {capacity.estimate_text(needs, machine)}"
+        if not job.is_forced and (lack := capacity.shortage(plan, needs, machine)):
+            if intent.is_asked_for:
+                raise InputError(f"{text}, and {lack}. Ask for less, or add --force")
+            advice = f"Lower what it was asked for with `cgtatlas forget {name}`, or add --force"
+            failures[name] = failed(name, AtlasError(f"{text}, and {lack}. {advice}"))
+        elif needs.cpu_seconds > _WORTH_MENTIONING_SECONDS:
+            watcher.note(f"{text}.")
+    return failures
+
+
+def _checked(job: Job, agenda: Agenda, client: Client, watcher: Watcher) -> capacity.Machine:
     from cgtatlas.flows.cluster.worker_check import check_workers
 
-    if request.cluster.scheduler:
-        _check_capacity(request, plans, check_workers(client, request.location, watcher), watcher)
-    executor = Executor(client, request.location, watcher.stop)
-    for plan in plans:
-        mark_begun(request.location, plan.study.name, plan.params)
-        executor.warm_up(plan.study)
+    steps = {shard.step for intent in agenda.to_compute for shard in intent.plan.shards}
+    return check_workers(client, job.location, steps, watcher)
+
+
+def _warmed_up(job: Job, agenda: Agenda, client: Client, watcher: Watcher) -> Executor:
+    from cgtatlas.flows.cluster.executor import Executor
+
+    executor = Executor(client, job.location, watcher.stop)
+    for intent in agenda.to_compute:
+        executor.warm_up(intent.plan.study)
     return executor
 
 
 def _run_together(
-    plans: Sequence[Plan], executor: Executor, run_flow: FlowRunner, watcher: Watcher
+    intents: Sequence[Intent], executor: Executor, run_flow: FlowRunner, watcher: Watcher
 ) -> list[StudyOutcome]:
-    """A thread for each study, all sharing the workers. The first failure stops the rest."""
-    failures: list[BaseException] = []
+    """A thread for each study, all sharing the workers. Only a fatal error stops the others."""
+    fatal: list[BaseException] = []
 
-    def run_one(plan: Plan) -> StudyOutcome:
+    def run_one(intent: Intent) -> StudyOutcome:
+        name = intent.plan.study.name
         try:
-            return run_flow(plan, partial(run_study, plan, executor, watcher))
+            return run_flow(intent.plan, partial(run_study, intent, executor, watcher))
         except BaseException as error:
-            failures.append(error)
+            if isinstance(error, Exception) and not isinstance(error, FatalError):
+                return failed(name, error, executor.computed[name], len(intent.plan.stored))
+            fatal.append(error)
             watcher.stop.set()
             raise
 
-    with ThreadPoolExecutor(len(plans)) as threads:
+    with ThreadPoolExecutor(len(intents)) as threads:
         # The context makes each study's flow a child of a flow that called us.
-        running = [threads.submit(contextvars.copy_context().run, run_one, p) for p in plans]
-    if failures:
-        raise min(failures, key=lambda error: isinstance(error, StoppedError))
+        running = [threads.submit(contextvars.copy_context().run, run_one, i) for i in intents]
+    if fatal:
+        raise min(fatal, key=lambda error: isinstance(error, StoppedError))
     return [future.result() for future in running]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,8 @@ class Option:
     """The flag of `cgtatlas run` that sets it, besides `--set`."""
     widen: Callable[[Any, Any], Any] | None = None
     """Joins the stored value and the asked one. Without it, the asked one wins."""
+    narrow: Callable[[Any, Any], Any] | None = None
+    """What is left of the stored value, once `cgtatlas forget` is given the second one."""
 
     @staticmethod
     def shown(value: Any) -> str:
@@ -54,7 +57,9 @@ def extent(
     flag: str | None = None,
 ) -> Option:
     """How far to go. A store that has gone further stays there."""
-    return Option(name, help, default, _integer(minimum, maximum), deep, flag, widen=max)
+    return Option(
+        name, help, default, _integer(minimum, maximum), deep, flag, widen=max, narrow=min
+    )
 
 
 def setting(
@@ -67,8 +72,28 @@ def setting(
     deep: int | None = None,
     flag: str | None = None,
 ) -> Option:
-    """A whole number of which more is not further, so the latest run's value holds."""
+    """A whole number of which more is not further, so the last value that was given holds."""
     return Option(name, help, default, _integer(minimum, maximum), deep, flag)
+
+
+def collection(
+    name: str,
+    help: str,
+    *,
+    default: list[Any],
+    parse: Callable[[Any, Path], list[Any]],
+    flag: str | None = None,
+) -> Option:
+    """A sorted list without repeats. A store keeps every item that it was ever asked for."""
+
+    def union(stored: list[Any], asked: list[Any]) -> list[Any]:
+        return [item for item, _ in groupby(sorted([*stored, *asked]))]
+
+    def difference(stored: list[Any], dropped: list[Any]) -> list[Any]:
+        texts = set(map(str, dropped))
+        return [item for item in stored if str(item) not in texts]
+
+    return Option(name, help, union(default, []), parse, flag=flag, widen=union, narrow=difference)
 
 
 def seed(help: str) -> Option:

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from cgtatlas.base.advance import Advance
-from cgtatlas.base.errors import AtlasError
+from cgtatlas.base.errors import FatalError
 
 
-class StoppedError(AtlasError):
+class StoppedError(FatalError):
     def __str__(self) -> str:
         return "interrupted; finished work is kept"
 
@@ -18,7 +18,7 @@ class Watcher:
     show: Advance = lambda stage, done, total: None
     note: Callable[[str], None] = lambda message: None
     stop: threading.Event = field(default_factory=threading.Event)
-    """Set it to end the run. The engine sets it too, when one study fails."""
+    """Set it to end the run. The engine sets it too, after a `FatalError`."""
 
     def advance(self, stage: str, done: int, total: int) -> None:
         """Show progress, or end the work if it is to stop."""

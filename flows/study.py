@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from cgtatlas.store.manifest import ShardManifest
 
 Params = Mapping[str, Any]
+Budget = tuple[int, ...]
 
 
 class NotComputedYetError(Exception):
@@ -49,8 +50,11 @@ class Shard:
     """Relative to its stage. The costliest start first."""
     published: bool = True
     """Whether its rows go into the study's tables. A plan may clear this at any time."""
+    may_fail: bool = False
+    """If it raises or kills its workers, set `failure` and go on with the plan."""
     key: str = field(default="", init=False)
     manifest: ShardManifest | None = field(default=None, init=False)
+    failure: str | None = field(default=None, init=False)
 
     @property
     def facts(self) -> Facts:
@@ -66,6 +70,35 @@ class Stage:
 
     name: str
     shards: Sequence[Shard]
+    failures: Mapping[str, str] = field(default_factory=dict)
+    """Why some of the study's `Items` failed, by their names. The run then exits 1."""
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """What earlier runs left, for a plan that goes on from there."""
+
+    shards: Callable[[Step], list[Shard]]
+    """The step's stored shards, in order of key. Yield those that you use, to keep them."""
+    failures: Mapping[str, str]
+    """The items that failed and are not to be tried again, with the cause."""
+
+
+@dataclass(frozen=True)
+class Items:
+    """A list option, such as the octal codes, whose items each keep a budget of their own."""
+
+    option: str
+    budget: tuple[str, ...]
+    """The options that make up a budget. For each, more is never worse."""
+    unpack: Callable[[Params], dict[str, Budget]]
+    """From the study's parameters to each item's budget, by the item's name."""
+    pack: Callable[[Params, Mapping[str, Budget]], Params]
+    """The parameters, with these items in place of their own."""
+
+    @property
+    def options(self) -> tuple[str, ...]:
+        return self.option, *self.budget
 
 
 @dataclass(frozen=True)
@@ -75,12 +108,13 @@ class Study:
     options: tuple[Option, ...]
     tables: tuple[Table, ...]
     """The public tables. Each is the rows of the published shards, in the plan's order."""
-    plan: Callable[[Params], Iterator[Stage]]
+    plan: Callable[..., Iterator[Stage]]
+    """Takes the parameters, and also an `Earlier` if `reads_earlier` is set."""
     warm_up: str | None = None
     """A `module:function` that compiles the kernels by running them on a tiny input."""
     check: Callable[[Params], None] | None = None
     """Raises `InputError` for options that cannot go together."""
-    widen: Callable[[Params, Params], Params] | None = None
-    """Joins the stored parameters and the asked ones, where the options' own rules cannot."""
     estimate: Callable[[Params, Sequence[Shard], int], Estimate] | None = None
     """Takes the parameters, the shards that are stored already, and the workers on a host."""
+    items: Items | None = None
+    reads_earlier: bool = False

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from typing import TYPE_CHECKING
 
-from cgtatlas.flows.planning.plan import Plan, walk
+from cgtatlas.flows.outcome import StudyOutcome, finished
+from cgtatlas.flows.planning.intent import Intent, edit_notes
+from cgtatlas.flows.planning.plan import Plan
 from cgtatlas.flows.progress import Watcher
 from cgtatlas.flows.study import Stage
 from cgtatlas.store.dataset import commit_table, is_current
 from cgtatlas.store.manifest import TableManifest, shard_path
-from cgtatlas.store.records import begun_path
 
 if TYPE_CHECKING:
     from cgtatlas.flows.cluster.executor import Executor
@@ -20,23 +22,27 @@ if TYPE_CHECKING:
 CountDone = Callable[[int], None]
 StageRunner = Callable[[Stage, Callable[[CountDone], None]], None]
 """Runs a stage's work, handing it a function to call with the number of shards done."""
+FlowRunner = Callable[[Plan, Callable[[StageRunner], StudyOutcome]], StudyOutcome]
+"""Runs one study's work, handing it the way to run each stage."""
+AwaitFlows = Callable[[threading.Event], FlowRunner]
+"""Waits until flows can run, or until the event is set."""
+Orchestrator = Callable[[], AbstractContextManager[AwaitFlows]]
+"""Starts whatever runs the flows, for the length of a run."""
 
 
-@dataclass(frozen=True)
-class StudyOutcome:
-    study: str
-    computed: int
-    reused: int
-    cpu_seconds: float = 0
+def no_orchestrator() -> AbstractContextManager[AwaitFlows]:
+    """The engine on Dask alone."""
 
+    def run_stage(stage: Stage, work: Callable[[CountDone], None]) -> None:
+        work(lambda done: None)
 
-def run_directly(stage: Stage, work: Callable[[CountDone], None]) -> None:
-    work(lambda done: None)
+    return nullcontext(lambda stop: lambda plan, work: work(run_stage))
 
 
 def run_study(
-    known: Plan, executor: Executor, watcher: Watcher, run_stage: StageRunner = run_directly
+    intent: Intent, executor: Executor, watcher: Watcher, run_stage: StageRunner
 ) -> StudyOutcome:
+    known = intent.plan
     location, study = known.location, known.study
 
     def work(stage: Stage, also_advance: CountDone) -> None:
@@ -49,30 +55,31 @@ def run_study(
 
     executor.await_warm_up(study)
     present = location.list(f"shards/{study.name}")
-    plan = Plan(location, study, known.params, [])
-    computed = []
-    for stage in walk(location, study, plan.params):
-        plan.stages.append(stage)
+    plan = Plan(location, study, known.params, known.failed_before)
+    computed, steps = [], {shard.step for shard in known.shards}
+    for stage in plan.walk():
+        for note in edit_notes(study, [s for s in stage.shards if s.step not in steps]):
+            watcher.note(note)
+        steps.update(shard.step for shard in stage.shards)
         if missing := [shard for shard in stage.shards if shard.manifest is None]:
             # A manifest whose files are damaged would tell a worker that the shard is done.
             for path in present.keys() & {shard_path(study.name, shard.key) for shard in missing}:
                 location.remove(path)
             run_stage(stage, partial(work, stage))
             computed += missing
-    commit(plan)
-    cpu_seconds = sum(shard.manifest.cpu_seconds for shard in computed if shard.manifest)
-    return StudyOutcome(study.name, len(computed), len(plan.shards) - len(computed), cpu_seconds)
+    commit(intent, plan)
+    return finished(intent, plan, computed)
 
 
-def commit(plan: Plan) -> None:
-    """Make the tables those of a plan whose shards are all stored, and write its record last."""
-    location, study = plan.location, plan.study
-    for table in study.tables:
-        sources = list(plan.sources(table.name).values())
+def commit(intent: Intent, plan: Plan) -> None:
+    """Make the tables those of a plan that has been computed, and write its record last."""
+    location, made = plan.location, plan.as_commit()
+    for table in plan.study.tables:
+        sources = made.parts(table.name)
         if (
             not is_current(location, table.name, sources)
             or TableManifest.read(location, table.name).params != plan.params
         ):
-            commit_table(location, table, sources, study.name, plan.params)
-    plan.record().write(location)
-    location.remove(begun_path(study.name))
+            commit_table(location, table, sources, plan.study.name, plan.params)
+    # The user has not let go of what other code computed, and may go back to that code.
+    intent.record.committing(made, releases_last=not intent.is_outdated).write(location)

@@ -10,20 +10,20 @@ _STANDARD_CODE = Column(
     "same one are one game.",
 )
 _HEAPS = Column("heaps", "int64", "The row rests on the values of heaps 0 to this, less one.")
-_PERIODICITY = (
-    Column(
-        "status",
-        "string",
-        "`proved`: the period holds for ever, by the theorem of Guy and Smith. `apparent`: it is "
-        "seen twice in full and over at least the last quarter of the heaps. `open`: neither.",
-        choices=("proved", "apparent", "open"),
-    ),
+_STATUS = Column(
+    "status",
+    "string",
+    "`proved`: the period holds for ever, by the theorem of Guy and Smith. `apparent`: it is "
+    "seen twice in full and over at least the last quarter of the heaps. `open`: neither.",
+    choices=("proved", "apparent", "open"),
+)
+_PERIOD = (
     Column("preperiod", "int64", "The first heap from which the period holds.", nullable=True),
     Column("period", "int64", "The least period of the Grundy values.", nullable=True),
     Column(
         "heaps_for_proof",
         "int64",
-        "How many values the theorem needs for that period. Null if the status is `open`.",
+        "How many values the theorem needs for that period. Null without a period.",
         nullable=True,
     ),
 )
@@ -34,7 +34,14 @@ SURVEY = Table(
     (
         _CODE,
         _HEAPS,
-        *_PERIODICITY,
+        Column(
+            "status",
+            "string",
+            f"{_STATUS.description} `failed`: the search broke off short of its limit, and "
+            "`cgtatlas status` says why.",
+            choices=(*_STATUS.choices, "failed"),
+        ),
+        *_PERIOD,
         Column("max_value", "int32", "The largest Grundy value among those heaps."),
         Column("max_value_heap", "int64", "The first heap that has it."),
         Column("value_sum", "int64", "The sum of the values of those heaps."),
@@ -93,7 +100,7 @@ _HEAP_LIMIT = Column("heap_limit", "int64", "How many values, from heap 0, may b
 CHECKPOINTS = Table(
     "octal_checkpoints",
     "What a search would have found of each game under lower limits: the powers of 2 and of 10.",
-    (_CODE, _HEAP_LIMIT, *_PERIODICITY),
+    (_CODE, _HEAP_LIMIT, _STATUS, *_PERIOD),
     key=("code", "heap_limit"),
 )
 

@@ -1,22 +1,24 @@
 """A store on S3. Credentials come from each host's own environment."""
 
+import io
 import os
 import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, cast
 from urllib.parse import parse_qsl, urlsplit
 
 from pyarrow import fs
 
 from cgtatlas.base.cache_folder import cache_folder
-from cgtatlas.base.errors import InputError, StoreError
+from cgtatlas.base.errors import InputError
 from cgtatlas.base.user_input import unknown_name
+from cgtatlas.store.checksum import Checksum
 from cgtatlas.store.folder import write_failure
 from cgtatlas.store.host_cache import cached_file
-from cgtatlas.store.location import Location, MissingFileError, UnreachableError
+from cgtatlas.store.location import Location, MissingFileError, UnreachableError, UnwritableError
 
 _SETTINGS = ("endpoint_override", "region", "scheme")
 _CHUNK_BYTES = 8 * 2**20
@@ -84,7 +86,7 @@ class Bucket(Location):
             text = " ".join(str(error).split())
             cause = text.rpartition("AWS Error ")[2]
             if any(sign in text for sign in _REFUSALS):
-                raise StoreError(
+                raise UnwritableError(
                     f"{self.name} refused access; it is read-only, or the credentials are wrong"
                     f" ({cause})"
                 ) from None
@@ -99,6 +101,11 @@ class Bucket(Location):
     def open(self, path: str) -> Iterator[BinaryIO]:
         with self._at(path) as name, self._files.open_input_file(name) as file:
             yield file
+
+    def checksum(self, path: str) -> Checksum:
+        # Unbuffered, each small read would be a request.
+        with self.open(path) as file:
+            return Checksum.of(io.BufferedReader(cast(io.RawIOBase, file), _CHUNK_BYTES))
 
     @contextmanager
     def writing(self, path: str) -> Iterator[Path]:

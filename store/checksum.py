@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import builtins
 import hashlib
+import io
 from dataclasses import dataclass
 from typing import BinaryIO
 
@@ -15,11 +16,9 @@ class Checksum:
 
     @classmethod
     def of(cls, file: BinaryIO) -> Checksum:
-        size, digest = 0, hashlib.sha256()
-        while chunk := file.read(2**23):
-            size += len(chunk)
-            digest.update(chunk)
-        return cls(size, digest.hexdigest())
+        """Of an open file, from its start."""
+        digest = hashlib.file_digest(file, "sha256")  # type: ignore[call-overload]
+        return cls(file.seek(0, io.SEEK_END), digest.hexdigest())
 
     @classmethod
     def of_bytes(cls, content: builtins.bytes) -> Checksum:

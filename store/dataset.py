@@ -22,7 +22,7 @@ from cgtatlas.store.manifest import (
 if TYPE_CHECKING:
     import pyarrow as pa
 
-_PART = re.compile(rf"tables/[^/]+/part-\d{{6,}}-[0-9a-f]{{{KEY_DIGITS}}}\.parquet")
+_PART = re.compile(rf"tables/\w+/part-\d{{6,}}-[0-9a-f]{{{KEY_DIGITS}}}\.parquet")
 
 
 def is_part(path: str) -> bool:
@@ -30,7 +30,7 @@ def is_part(path: str) -> bool:
     return _PART.fullmatch(path) is not None
 
 
-def _as_parts(name: str, sources: Sequence[StoredFile]) -> tuple[StoredFile, ...]:
+def as_parts(name: str, sources: Sequence[StoredFile]) -> tuple[StoredFile, ...]:
     return tuple(
         replace(file, path=table_path(name, f"part-{i:06}-{file.sha256[:KEY_DIGITS]}.parquet"))
         for i, file in enumerate(sources)
@@ -43,7 +43,7 @@ def is_current(location: Location, name: str, sources: Sequence[StoredFile]) -> 
         manifest = TableManifest.read(location, name)
     except (MissingFileError, DamagedFileError):
         return False
-    if manifest.parts != _as_parts(name, sources) and (sources or manifest.rows):
+    if manifest.parts != as_parts(name, sources) and (sources or manifest.rows):
         return False
     found = {path: size for path, size in location.list(f"tables/{name}").items() if is_part(path)}
     return found == {part.path: part.bytes for part in manifest.parts}
@@ -60,7 +60,7 @@ def commit_table(
     if not sources:
         # Readers need one file to learn the columns from.
         return write_table(location, table, table.arrow_schema().empty_table(), study, params)
-    manifest = TableManifest(table.name, study, params, _as_parts(table.name, sources))
+    manifest = TableManifest(table.name, study, params, as_parts(table.name, sources))
     folder, manifest_path = f"tables/{table.name}", table_path(table.name)
     copies = {part.path: source for part, source in zip(manifest.parts, sources, strict=True)}
     encoded = encode_record(vars(manifest))
@@ -79,6 +79,12 @@ def commit_table(
             location.copy(source.path, path)
     location.write(manifest_path, encoded)
     return manifest
+
+
+def remove_table(location: Location, name: str) -> None:
+    location.remove(table_path(name))
+    for path in filter(is_part, location.list(f"tables/{name}")):
+        location.remove(path)
 
 
 def write_table(

@@ -4,38 +4,39 @@ import errno
 import os
 import secrets
 import shutil
+import stat
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from cgtatlas.base.atomic import beside, replacing, sync
 from cgtatlas.base.errors import InputError, StoreError
-from cgtatlas.store.location import Location, MissingFileError
+from cgtatlas.store.location import Location, MissingFileError, UnwritableError
 
 SCRATCH = ".cgtatlas-scratch"
-"""Unfinished files wait here, on the store's own disk, so that a rename commits them."""
+"""For files that are needed only for a moment."""
+_WRITABLE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 
 
 def scratch_path() -> str:
     return f"{SCRATCH}/{secrets.token_hex(12)}"
 
 
-def write_failure(place: object, error: OSError) -> StoreError:
+def write_failure(place: object, error: OSError) -> UnwritableError:
     if error.errno in (errno.ENOSPC, errno.EDQUOT):
         cause = "the disk is full. Free some space and run again; finished work is kept"
     elif error.errno in (errno.EROFS, errno.EACCES, errno.EPERM):
         cause = f"it is read-only ({error.strerror})"
     else:
         cause = error.strerror or str(error)
-    return StoreError(f"cannot write to {place}: {cause}")
+    return UnwritableError(f"cannot write to {place}: {cause}")
 
 
-def _sync(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
+def _protect(path: Path) -> None:
+    # Some file systems have no modes, and in a shared store the file may be a colleague's.
+    with suppress(OSError):
+        path.chmod(stat.S_IMODE(path.stat().st_mode) & ~_WRITABLE)
 
 
 def _link_or_copy(source: Path, target: Path) -> None:
@@ -43,12 +44,13 @@ def _link_or_copy(source: Path, target: Path) -> None:
         target.hardlink_to(source)
     except OSError:
         shutil.copyfile(source, target)
-        _sync(target)
+        sync(target)
+    _protect(target)
 
 
 class Folder(Location):
     def __init__(self, root: Path) -> None:
-        self.root = root.resolve()
+        self.root = self.folder = root.resolve()
         self.url = self.name = str(self.root)
         if any(os.path.isfile(place) for place in (self.root, *self.root.parents)):  # noqa: PTH113
             raise InputError(f"{root} cannot be a folder: a file is in its place")
@@ -66,19 +68,17 @@ class Folder(Location):
 
     @contextmanager
     def writing(self, path: str) -> Iterator[Path]:
-        target = self.root / path
-        with self._scratch() as temporary:
+        with self._naming_failures(), replacing(self.root / path) as temporary:
             yield temporary
-            _sync(temporary)
-            target.parent.mkdir(parents=True, exist_ok=True)
-            temporary.replace(target)
 
     def list(self, folder: str = "") -> dict[str, int]:
         sizes = {}
+        # `shards` or `shards/STUDY` may be a link to another disk. Deeper links could loop.
+        follows_links = "/" not in folder
         with suppress(FileNotFoundError, NotADirectoryError), os.scandir(self.root / folder) as it:
             for entry in it:
                 path = f"{folder}/{entry.name}" if folder else entry.name
-                if entry.is_dir(follow_symlinks=False):
+                if entry.is_dir(follow_symlinks=follows_links):
                     sizes.update(self.list(path))
                 else:
                     with suppress(FileNotFoundError):
@@ -92,11 +92,12 @@ class Folder(Location):
         with self.writing(target) as temporary:
             _link_or_copy(self.root / source, temporary)
 
+    def protect(self, path: str) -> None:
+        _protect(self.root / path)
+
     def remove(self, path: str) -> None:
-        try:
+        with self._naming_failures():
             (self.root / path).unlink(missing_ok=True)
-        except OSError as error:
-            raise write_failure(self.name, error) from None
 
     def local_copy(self, path: str, sha256: str) -> Path:
         with self.open(path):
@@ -106,14 +107,13 @@ class Folder(Location):
         target = self.root / folder
         if target.is_symlink():
             return False
-        with self._scratch() as new, self._scratch() as old:
+        with self._naming_failures(), beside(target) as new, beside(target) as old:
             new.mkdir()
             for name, source in copies.items():
                 _link_or_copy(self.root / source, new / name)
             (new / last[0]).write_bytes(last[1])
-            _sync(new / last[0])
-            _sync(new)
-            target.parent.mkdir(exist_ok=True)
+            sync(new / last[0])
+            sync(new)
             # Between the two renames a reader finds no table, and never a wrong one.
             with suppress(FileNotFoundError):
                 target.rename(old)
@@ -121,16 +121,8 @@ class Folder(Location):
         return True
 
     @contextmanager
-    def _scratch(self) -> Iterator[Path]:
-        temporary = self.root / scratch_path()
+    def _naming_failures(self) -> Iterator[None]:
         try:
-            temporary.parent.mkdir(parents=True, exist_ok=True)
-            yield temporary
+            yield
         except OSError as error:
             raise write_failure(self.name, error) from None
-        finally:
-            with suppress(OSError):
-                if temporary.is_dir():
-                    shutil.rmtree(temporary)
-                else:
-                    temporary.unlink()

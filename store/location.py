@@ -8,15 +8,20 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import BinaryIO
 
-from cgtatlas.base.errors import StoreError
+from cgtatlas.base.errors import FatalError, StoreError
+from cgtatlas.store.checksum import Checksum
 
 
 class MissingFileError(StoreError):
     """The file is not there, though its store is."""
 
 
-class UnreachableError(StoreError):
+class UnreachableError(StoreError, FatalError):
     """The store does not answer, which may pass."""
+
+
+class UnwritableError(StoreError, FatalError):
+    """The store is read-only, or its disk is full."""
 
 
 class Location(ABC):
@@ -24,6 +29,8 @@ class Location(ABC):
     """What `open_location` needs to open it again, on any host."""
     name: str
     """What to call it in messages."""
+    folder: Path | None = None
+    """Where it is, if that is on a disk."""
 
     @abstractmethod
     def open(self, path: str) -> AbstractContextManager[BinaryIO]:
@@ -41,7 +48,8 @@ class Location(ABC):
     def exists(self, path: str) -> bool: ...
 
     @abstractmethod
-    def copy(self, source: str, target: str) -> None: ...
+    def copy(self, source: str, target: str) -> None:
+        """On a disk the copy is a hard link, and so is protected."""
 
     @abstractmethod
     def remove(self, path: str) -> None:
@@ -55,9 +63,16 @@ class Location(ABC):
         with self.open(path) as file:
             return file.read()
 
+    def checksum(self, path: str) -> Checksum:
+        with self.open(path) as file:
+            return Checksum.of(file)
+
     def write(self, path: str, content: bytes | memoryview) -> None:
         with self.writing(path) as temporary:
             temporary.write_bytes(content)
+
+    def protect(self, path: str) -> None:  # noqa: B027 (only a disk has links)
+        """Make a file read-only, since writing into a hard link would change its twin too."""
 
     def swap_folder(self, folder: str, copies: Mapping[str, str], last: tuple[str, bytes]) -> bool:
         """Replace a whole folder at once with copies of files and one new file, if that can be."""

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, cast
 from cgtatlas.base.errors import StoreError
 from cgtatlas.store.folder import Folder, write_failure
 from cgtatlas.store.location import Location
+from cgtatlas.store.overlay import Overlay
 
 if TYPE_CHECKING:
     from cgtatlas.store.bucket import Bucket
@@ -30,7 +31,7 @@ def exclusive(
 ) -> Iterator[None]:
     """Hold the store for writing. A thread that holds it may ask again."""
     held: set[str] = vars(_held).setdefault("stores", set())
-    if location.url in held:
+    if location.url in held or isinstance(location, Overlay):
         yield
         return
 

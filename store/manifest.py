@@ -10,9 +10,9 @@ from typing import Any
 from cgtatlas.base.digest import digest_of
 from cgtatlas.base.errors import StoreError
 from cgtatlas.store.checksum import Checksum
-from cgtatlas.store.location import Location
+from cgtatlas.store.location import Location, MissingFileError
 
-FORMAT = 1
+FORMAT = 2
 KEY_DIGITS = 24
 
 
@@ -29,8 +29,14 @@ class NewerFormatError(StoreError):
     """Written by a later release."""
 
 
+def as_stored(fields: Mapping[str, Any]) -> dict[str, Any]:
+    """As they come back from JSON, so that they compare equal to what is read from a store."""
+    stored: dict[str, Any] = json.loads(json.dumps(fields, default=vars))
+    return stored
+
+
 def encode_record(record: Mapping[str, Any]) -> bytes:
-    body = json.loads(json.dumps({"format": FORMAT, **record}, default=vars))
+    body = as_stored({"format": FORMAT, **record})
     return json.dumps({**body, "checksum": digest_of(body)}, sort_keys=True).encode() + b"\n"
 
 
@@ -40,6 +46,16 @@ def write_record(location: Location, path: str, record: Mapping[str, Any]) -> No
 
 def read_record(location: Location, path: str) -> dict[str, Any]:
     """Raises `MissingFileError`, `DamagedFileError` or `NewerFormatError`."""
+    record = _checked_record(location, path)
+    del record["format"]
+    return record
+
+
+def format_of(location: Location, path: str) -> int:
+    return int(_checked_record(location, path)["format"])
+
+
+def _checked_record(location: Location, path: str) -> dict[str, Any]:
     place = location.describe(path)
     try:
         record: dict[str, Any] = json.loads(location.read(path))
@@ -53,7 +69,6 @@ def read_record(location: Location, path: str) -> dict[str, Any]:
         )
     if record.pop("checksum", None) != digest_of(record):
         raise DamagedFileError(place, "altered: its checksum does not match")
-    del record["format"]
     return record
 
 
@@ -69,6 +84,16 @@ class StoredFile:
     def check(self, location: Location, found: Checksum) -> None:
         if problem := Checksum(self.bytes, self.sha256).problem(found):
             raise DamagedFileError(location.describe(self.path), problem)
+
+    def problem_in(self, location: Location) -> str | None:
+        """Read the whole file, and say what is wrong with it, if anything."""
+        try:
+            return Checksum(self.bytes, self.sha256).problem(location.checksum(self.path))
+        except MissingFileError:
+            return "missing"
+
+    def is_in(self, location: Location) -> bool:
+        return self.problem_in(location) is None
 
 
 def shard_path(study: str, key: str, suffix: str = "json") -> str:
@@ -114,9 +139,15 @@ class ShardManifest:
         record = read_record(location, path)
         if record.get("key") != key:
             raise DamagedFileError(location.describe(path), "another shard's manifest")
-        for kind in ("tables", "arrays"):
-            record[kind] = {name: StoredFile(**file) for name, file in record[kind].items()}
-        return cls(**record)
+        return cls.of(record)
+
+    @classmethod
+    def of(cls, fields: Mapping[str, Any]) -> ShardManifest:
+        tables, arrays = (
+            {name: StoredFile(**file) for name, file in fields[kind].items()}
+            for kind in ("tables", "arrays")
+        )
+        return cls(**{**fields, "tables": tables, "arrays": arrays})
 
 
 def table_path(name: str, file: str = "_manifest.json") -> str:

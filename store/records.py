@@ -1,85 +1,109 @@
-"""What a store knows of each study: its last finished run, and any run begun since."""
+"""Each study's record: what the store was asked for, and what its tables hold."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from typing import Any
 
-from cgtatlas.flows.study import Params
-from cgtatlas.schemas.catalog import declared_tables
 from cgtatlas.store.location import Location, MissingFileError
-from cgtatlas.store.manifest import DamagedFileError, TableManifest, read_record, write_record
+from cgtatlas.store.manifest import (
+    DamagedFileError,
+    ShardManifest,
+    StoredFile,
+    TableManifest,
+    read_record,
+    write_record,
+)
 
-_RECORD = re.compile(r"studies/(\w+)\.(finished|begun)\.json")
+Params = Mapping[str, Any]
+
+_RECORD = re.compile(r"studies/(\w+)\.json")
+_AS_GOAL = "the goal"
 
 
-def finished_path(study: str) -> str:
-    return f"studies/{study}.finished.json"
+def record_path(study: str) -> str:
+    return f"studies/{study}.json"
 
 
-def begun_path(study: str) -> str:
-    return f"studies/{study}.begun.json"
+@dataclass(frozen=True)
+class Commit:
+    """What a study's tables were last made from."""
+
+    params: Params
+    labels: Mapping[str, str]
+    """The stage and name of each shard, by its key."""
+    tables: Mapping[str, Sequence[str]]
+    """For each public table, the keys of the shards that its parts come from."""
+    manifests: Mapping[str, ShardManifest]
+    """Copies, by key, with which the tables' parts can be made into shards again."""
+    failures: Mapping[str, str] = field(default_factory=dict)
+    """Why each failed code or position failed."""
+
+    @classmethod
+    def of(cls, fields: Mapping[str, Any]) -> Commit:
+        manifests = {key: ShardManifest.of(shard) for key, shard in fields["manifests"].items()}
+        return cls(**{**fields, "manifests": manifests})
+
+    def parts(self, table: str) -> list[StoredFile]:
+        return [self.manifests[key].tables[table] for key in self.tables[table]]
 
 
 @dataclass(frozen=True)
 class StudyRecord:
     study: str
-    params: Params
-    stages: Sequence[Sequence[str]]
-    """The keys of each stage's shards, in the plan's order."""
-    labels: Sequence[str]
-    """The stage and name of each shard, in the same order."""
-    tables: Mapping[str, Sequence[str]]
-    """For each public table, the keys of the shards that its parts come from."""
+    goal: Params | None = None
+    """All that runs have asked for, less what was forgotten. It is written before any work."""
+    reached: Params | None = None
+    """The part of the goal that has been committed."""
+    commit: Commit | None = None
+    defaulted: Sequence[str] = ()
+    """The options that have had their default, or were lowered. A bare run leaves them be."""
+    spellings: Mapping[str, str] = field(default_factory=dict)
+    """How the user typed each code or position, where that is not its name."""
+    released: Sequence[str] = ()
+    """The keys of shards that the user has let go, which `gc` may remove."""
 
-    @property
-    def keys(self) -> list[str]:
-        return [key for stage in self.stages for key in stage]
+    def releasing(self, keys: Iterable[str], *, but: Iterable[str] = ()) -> StudyRecord:
+        return replace(self, released=sorted({*self.released, *keys}.difference(but)))
+
+    def committing(self, commit: Commit, *, releases_last: bool = True) -> StudyRecord:
+        last = self.commit.labels if self.commit and releases_last else ()
+        return replace(self, reached=commit.params, commit=commit).releasing(
+            last, but=commit.labels
+        )
 
     def write(self, location: Location) -> None:
-        write_record(location, finished_path(self.study), vars(self))
+        # A list of positions can be long, so parameters that equal the goal are written once.
+        def brief(params: Params | None) -> Any:
+            return _AS_GOAL if params is not None and params == self.goal else params
+
+        commit = self.commit and replace(self.commit, params=brief(self.commit.params))
+        fields = vars(self) | {"reached": brief(self.reached), "commit": commit}
+        write_record(location, record_path(self.study), fields)
 
     @classmethod
     def read(cls, location: Location, study: str) -> StudyRecord:
-        return cls(**read_record(location, finished_path(study)))
+        fields = read_record(location, record_path(study))
+        for holder, name in ((fields, "reached"), (fields["commit"] or {}, "params")):
+            if holder.get(name) == _AS_GOAL:
+                holder[name] = fields["goal"]
+        fields["commit"] = fields["commit"] and Commit.of(fields["commit"])
+        return cls(**fields)
 
 
-def finished_record(location: Location, study: str) -> StudyRecord | None:
-    """The record, if it is there and whole."""
-    try:
+def current_record(location: Location, study: str, tables: Iterable[str]) -> StudyRecord:
+    """The study's record. If that is lost, these tables of it still say how far it had gone."""
+    with suppress(MissingFileError, DamagedFileError):
         return StudyRecord.read(location, study)
-    except (MissingFileError, DamagedFileError):
-        return None
-
-
-def finished_params(location: Location, study: str) -> Params | None:
-    """How far the study has gone. Its tables also say so, in case its record is lost."""
-    if record := finished_record(location, study):
-        return record.params
-    for path in location.list("tables"):
-        name = path.split("/")[1]
-        if path.endswith("/_manifest.json") and name in declared_tables():
-            with suppress(MissingFileError, DamagedFileError):
-                if (manifest := TableManifest.read(location, name)).study == study:
-                    return manifest.params
-    return None
-
-
-def mark_begun(location: Location, study: str, params: Params) -> None:
-    write_record(location, begun_path(study), {"study": study, "params": params})
-
-
-def begun_params(location: Location, study: str) -> Params | None:
-    """The parameters of a run that is under way, or that was interrupted."""
-    try:
-        params: Params = read_record(location, begun_path(study))["params"]
-    except (MissingFileError, DamagedFileError):
-        return None
-    return params
+    for name in tables:
+        with suppress(MissingFileError, DamagedFileError):
+            params = TableManifest.read(location, name).params
+            return StudyRecord(study, goal=params, reached=params)
+    return StudyRecord(study)
 
 
 def recorded_studies(location: Location) -> list[str]:
-    """The studies that were ever begun or finished here."""
-    return sorted({match[1] for match in map(_RECORD.fullmatch, location.list("studies")) if match})
+    return sorted(match[1] for match in map(_RECORD.fullmatch, location.list("studies")) if match)

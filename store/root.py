@@ -1,14 +1,16 @@
 """The file that makes a folder a store, and says which format it has."""
 
 import os
+import re
 
 from cgtatlas.base.errors import InputError
 from cgtatlas.store.address import open_location
 from cgtatlas.store.location import Location, MissingFileError
-from cgtatlas.store.manifest import DamagedFileError, read_record, write_record
+from cgtatlas.store.manifest import FORMAT, DamagedFileError, format_of, read_record, write_record
 
 MARKER = "cgtatlas-store.json"
 RELEASE_MARKER = "cgtatlas-release.json"
+FORMAT_1_RECORD = re.compile(r"studies/(\w+)\.(?:finished|begun)\.json")
 
 
 def is_marked(location: Location) -> bool:
@@ -24,9 +26,19 @@ def is_marked(location: Location) -> bool:
     return True
 
 
+def is_of_earlier_format(location: Location) -> bool:
+    if is_marked(location):
+        return format_of(location, MARKER) < FORMAT
+    return any(map(FORMAT_1_RECORD.fullmatch, location.list("studies")))
+
+
+def write_marker(location: Location) -> None:
+    write_record(location, MARKER, {"kind": "cgtatlas store"})
+
+
 def mark(location: Location) -> None:
     if not is_marked(location):
-        write_record(location, MARKER, {"kind": "cgtatlas store"})
+        write_marker(location)
 
 
 def open_store(url: str | os.PathLike[str]) -> Location:

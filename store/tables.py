@@ -18,13 +18,15 @@ if TYPE_CHECKING:
     import pandas as pd
     import pyarrow as pa
 
-BATCH_ROWS = 2**16
+
+def _is_ours(path: str, table: str) -> bool:
+    return is_part(path) or (table.isidentifier() and path == table_path(table))
 
 
 def table_names(location: Location) -> list[str]:
     """The tables that the store has, whole or not."""
     names = {path: path.split("/")[1] for path in location.list("tables")}
-    return sorted({n for path, n in names.items() if is_part(path) or path == table_path(n)})
+    return sorted({n for path, n in names.items() if _is_ours(path, n)})
 
 
 def table_manifest(location: Location, name: str) -> TableManifest:
@@ -44,20 +46,10 @@ def table_manifest(location: Location, name: str) -> TableManifest:
 def read_batches(
     location: Location, name: str, columns: Sequence[str] | None = None
 ) -> Iterator[pa.Table]:
-    """The table in order, in pieces of bounded size. An empty table gives one empty piece."""
-    import pyarrow as pa
+    """The table in order, in pieces of bounded size. The first piece is empty."""
+    from cgtatlas.store.scan import scan
 
-    from cgtatlas.store.parquet import open_parquet
-
-    for part in table_manifest(location, name).parts:
-        file = open_parquet(location, part)
-        for column in set(columns or ()) - set(file.schema_arrow.names):
-            raise unknown_name(f"column of {name}", column, file.schema_arrow.names)
-        if part.rows == 0:
-            yield file.read(columns)
-            continue
-        for batch in file.iter_batches(BATCH_ROWS, columns=columns, use_threads=False):
-            yield pa.Table.from_batches([batch])
+    return scan(location, table_manifest(location, name), columns)
 
 
 def exact_frame(rows: pa.Table) -> pd.DataFrame:

@@ -1,4 +1,4 @@
-"""Check every byte that a store's finished runs refer to."""
+"""Check every byte that a store's tables are made from."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -6,7 +6,6 @@ from functools import partial
 from typing import TypeVar
 
 from cgtatlas.base.advance import Advance
-from cgtatlas.store.checksum import Checksum
 from cgtatlas.store.dataset import is_part
 from cgtatlas.store.location import Location, MissingFileError
 from cgtatlas.store.manifest import (
@@ -18,7 +17,7 @@ from cgtatlas.store.manifest import (
     shard_path,
     table_path,
 )
-from cgtatlas.store.records import StudyRecord, begun_path, finished_path, recorded_studies
+from cgtatlas.store.records import StudyRecord, record_path, recorded_studies
 from cgtatlas.store.root import MARKER
 from cgtatlas.store.tables import table_names
 
@@ -48,15 +47,12 @@ class Audit:
         return None
 
     def check(self, file: StoredFile, study: str | None) -> None:
-        def compare() -> None:
-            with self.location.open(file.path) as stream:
-                file.check(self.location, Checksum.of(stream))
-
-        self.load(file.path, study, compare)
+        if problem := file.problem_in(self.location):
+            self.report(file.path, problem, study)
 
 
 def _shard_files(audit: Audit, record: StudyRecord) -> Iterator[StoredFile]:
-    for key in dict.fromkeys(record.keys):
+    for key in record.commit.labels if record.commit else ():
         manifest = audit.load(
             shard_path(record.study, key),
             record.study,
@@ -67,7 +63,7 @@ def _shard_files(audit: Audit, record: StudyRecord) -> Iterator[StoredFile]:
 
 def _table_manifests(audit: Audit, records: Iterable[StudyRecord]) -> Iterator[TableManifest]:
     location = audit.location
-    owners = {table: record.study for record in records for table in record.tables}
+    owners = {table: r.study for r in records if r.commit for table in r.commit.tables}
     for name in sorted({*owners, *table_names(location)}):
         read = partial(TableManifest.read, location, name)
         if manifest := audit.load(table_path(name), owners.get(name), read):
@@ -83,11 +79,7 @@ def audit_store(location: Location, advance: Advance = lambda stage, done, total
     audit.load(MARKER, None, partial(read_record, location, MARKER))
 
     def load_record(study: str) -> StudyRecord | None:
-        path = finished_path(study)
-        # A first run that was interrupted has no record yet, which is no damage.
-        if location.exists(begun_path(study)) and not location.exists(path):
-            return None
-        return audit.load(path, study, partial(StudyRecord.read, location, study))
+        return audit.load(record_path(study), study, partial(StudyRecord.read, location, study))
 
     records = {study: load_record(study) for study in recorded_studies(location)}
     whole = [record for record in records.values() if record]

@@ -8,8 +8,10 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from cgtatlas.cli.main import main
+from cgtatlas.flows import engine
 from cgtatlas.flows.cluster.client import Cluster, connect
 from cgtatlas.flows.prefect.connection import NO_TELEMETRY
+from cgtatlas.flows.study_run import no_orchestrator
 from tests.s3_server import CREDENTIALS, s3_server
 from tests.stores import DefaultStore, build_study
 
@@ -89,3 +91,12 @@ def cli(capsys, monkeypatch):
         return Answer(ended.value.code, *capsys.readouterr())
 
     return cli
+
+
+@pytest.fixture
+def shared_cluster(client, monkeypatch):
+    """Commands use the session's cluster. Starting one, and Prefect, is tested with processes."""
+    run = engine.run
+    monkeypatch.setattr(
+        engine, "run", lambda job, watcher, *_: run(job, watcher, no_orchestrator, client)
+    )

@@ -1,9 +1,10 @@
-"""The layers import downwards only, and the package holds every file."""
+"""The layers import downwards only, and light commands load no heavy library."""
 
 import ast
+import graphlib
+import pkgutil
 import subprocess
 import sys
-import tomllib
 from pathlib import Path
 
 import pytest
@@ -11,13 +12,11 @@ import pytest
 import cgtatlas
 
 ROOT = Path(__file__).parent.parent
+LAYERS = (("base",), ("kernels", "schemas"), ("games", "store"), ("figures",), ("flows",), ("cli",))
 MAY_IMPORT = {
-    "kernels": set(),
-    "schemas": set(),
-    "games": {"kernels", "schemas"},
-    "flows": {"kernels", "schemas", "games"},
-    "figures": {"kernels", "schemas", "games"},
-    "cli": {"kernels", "schemas", "games", "flows", "figures"},
+    layer: {below for level in LAYERS[:height] for below in level}
+    for height, level in enumerate(LAYERS)
+    for layer in level
 }
 HEAVY = ("dask", "distributed", "matplotlib", "numba", "numpy", "pandas", "prefect", "pyarrow")
 
@@ -38,33 +37,47 @@ def layer_of(module):
 
 @pytest.mark.parametrize("layer", MAY_IMPORT)
 def test_a_layer_imports_only_those_below(layer):
-    # The package's front door names the public API of every layer.
-    sources = set((ROOT / layer).rglob("*.py")) - {ROOT / "games/__init__.py"}
+    sources = list((ROOT / layer).rglob("*.py"))
     assert sources
     for path in sources:
         ours = {layer_of(name) for name in imports(path) if name.startswith("cgtatlas")}
         assert ours <= MAY_IMPORT[layer] | {layer}, path
 
 
-def test_kernels_know_nothing_of_tables_or_clusters_or_other_subjects():
-    for path in (ROOT / "kernels").glob("*/**/*.py"):
-        subject = path.relative_to(ROOT / "kernels").parts[0]
+def test_no_modules_import_each_other_even_inside_functions():
+    def module_of(path):
+        parts = path.relative_to(ROOT).with_suffix("").parts
+        return ".".join(["cgtatlas", *parts[parts[0] == "games" :]])
+
+    paths = {module_of(path): path for layer in MAY_IMPORT for path in (ROOT / layer).rglob("*.py")}
+    graph = {
+        module: {m for name in imports(path) for m in (name, name.rpartition(".")[0]) if m in paths}
+        - {module}
+        for module, path in paths.items()
+    }
+    assert "cgtatlas.flows.engine" in graph["cgtatlas.flows.pipeline"]
+    graphlib.TopologicalSorter(graph).prepare()
+
+
+def test_kernels_know_nothing_of_tables_or_clusters():
+    for path in (ROOT / "kernels").rglob("*.py"):
         for name in imports(path):
             assert name.partition(".")[0] not in set(HEAVY) - {"numba", "numpy"}, path
-            # The cache of compiled code is named after these sources alone.
-            if name.startswith("cgtatlas"):
-                assert name.split(".")[2] in (subject, "jit", "bits"), path
 
 
-def test_every_folder_of_source_is_packaged():
-    declared = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]
-    folders = {
-        ".".join(["cgtatlas", *path.parent.relative_to(ROOT).parts[layer == "games" :]])
-        for layer in MAY_IMPORT
-        for path in (ROOT / layer).rglob("*")
-        if path.suffix in (".py", ".html", ".css", ".js")
-    }
-    assert folders == set(declared["packages"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "cgtatlas.cli.deployment:atlas",
+        "cgtatlas.flows.options:extent",
+        "cgtatlas.flows.study:Study",
+        "cgtatlas.kernels.jit:kernel",
+        "cgtatlas.schemas.table:Table",
+        "cgtatlas.shard:ShardResult",
+    ],
+)
+def test_released_import_paths_stay(name):
+    assert callable(pkgutil.resolve_name(name))
 
 
 def test_the_public_names_load_and_are_documented():

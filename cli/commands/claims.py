@@ -30,14 +30,16 @@ def command(
     from cgtatlas.cli import reporting
     from cgtatlas.cli.interrupts import watched
     from cgtatlas.figures.ledger import is_broken
+    from cgtatlas.flows.outcome import raise_together
+    from cgtatlas.flows.report import broken_claims, current_claims
     from cgtatlas.store.root import open_store
 
     is_wanted = reporting.claim_filter(words, statuses)
     location = open_store(store)
-    claims = watched(lambda watcher: reporting.current_claims(location, watcher))
+    claims = watched(lambda watcher: current_claims(location, watcher))
     listed = list(filter(is_wanted, claims))
     if as_json:
         print_json(listed)
     else:
         reporting.print_claims(listed, in_full=in_full)
-    reporting.fail_on_broken([claim["id"] for claim in claims if is_broken(claim)])
+    raise_together(broken_claims([claim["id"] for claim in claims if is_broken(claim)]))

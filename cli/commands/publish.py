@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from cgtatlas.cli.arguments import DEFAULT_STORE, json_option
+from cgtatlas.cli.arguments import json_option
 from cgtatlas.cli.output import note, print_json
+from cgtatlas.store.address import DEFAULT_STORE
 
 if TYPE_CHECKING:
     from cgtatlas.flows.progress import Watcher
@@ -46,7 +47,7 @@ def command(
 
     publication = _publication(destination, version, store, config)
     dataset = watched(
-        lambda watcher: publish(publication, lambda: _report(publication.store, watcher), watcher),
+        lambda watcher: publish(publication, lambda store: _report(store, watcher), watcher),
         keeps_work=False,
     )
     _print_release(publication.destination.describe(version), dataset, as_json)
@@ -72,8 +73,8 @@ def _publication(
 
 
 def _report(store: Location, watcher: Watcher) -> dict[str, Checksum]:
-    from cgtatlas.cli.reporting import current_report
     from cgtatlas.figures.products import ProductFolder
+    from cgtatlas.flows.report import current_report
 
     if broken := current_report(store, watcher).broken_claims:
         watcher.note(f"These claims should reproduce and do not: {', '.join(broken)}.")

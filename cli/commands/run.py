@@ -29,7 +29,7 @@ from cgtatlas.cli.cluster_flags import CLUSTER_FLAGS, cluster_options
 )
 @cluster_options
 @click.option("--dry-run", is_flag=True, help="Say what would be computed, and why.")
-@click.option("--exact", is_flag=True, help="Cut the tables back to what this run asks for.")
+@click.option("--exact", is_flag=True, help="Cut what this run names back to that, and say so.")
 @click.option("--force", is_flag=True, help="Run even what is estimated not to fit.")
 @json_option
 def command(
@@ -46,14 +46,16 @@ def command(
 ) -> None:
     """Compute what the store lacks: all studies and then figures, claims and the site.
 
-    With studies named, compute only their tables. `cgtatlas studies` lists them.
+    With studies named, compute only their tables. `cgtatlas studies` lists them. A study whose
+    options are not given is taken as far as earlier runs asked.
     """
     start = time.monotonic()
     from cgtatlas.cli.interrupts import watched
-    from cgtatlas.cli.reporting import fail_on_broken
     from cgtatlas.cli.run_summary import print_forecast, print_outcome
     from cgtatlas.flows.cluster.client import Cluster
+    from cgtatlas.flows.outcome import raise_together
     from cgtatlas.flows.pipeline import make_job, run_job
+    from cgtatlas.flows.prefect.connection import prefect_orchestrator
 
     cluster = Cluster(**{name: flags.pop(name) for name in CLUSTER_FLAGS})
     job = make_job(
@@ -61,7 +63,7 @@ def command(
         store=store,
         profile=profile,
         config_file=config,
-        flags={f"--{name.replace('_', '-')}": value for name, value in flags.items()},
+        flags=flags,
         assignments=assignments,
         cluster=cluster,
         is_exact=exact,
@@ -70,6 +72,6 @@ def command(
     if dry_run:
         print_forecast(job, as_json)
         return
-    outcome, summary = watched(lambda watcher: run_job(job, watcher))
-    print_outcome(job, outcome, summary, time.monotonic() - start, as_json)
-    fail_on_broken(summary.broken_claims if summary else [])
+    result = watched(lambda watcher: run_job(job, watcher, prefect_orchestrator))
+    print_outcome(job, result, time.monotonic() - start, as_json)
+    raise_together(result.errors)

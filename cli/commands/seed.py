@@ -25,7 +25,7 @@ def command(release: str, store: str, as_json: bool) -> None:
     seeded = watched(lambda watcher: seed(source, target, watcher))
     studies = {
         name: {
-            "shards": len(index.shards),
+            "shards": len(index.commit.labels),
             "state": study_status(target, name).state if name in study_names() else "unknown",
         }
         for name, index in seeded.items()

@@ -15,7 +15,8 @@ def command(store: str, as_json: bool) -> None:
     Prints where the front page is. It opens from the file, with no server or network.
     """
     from cgtatlas.cli.interrupts import watched
-    from cgtatlas.cli.reporting import current_report, summary_line
+    from cgtatlas.cli.reporting import summary_line
+    from cgtatlas.flows.report import current_report
     from cgtatlas.store.root import open_store
 
     location = open_store(store)

@@ -1,3 +1,6 @@
+from collections.abc import Iterator, Mapping
+from typing import Any
+
 import click
 
 from cgtatlas.cli.arguments import json_option, store_option
@@ -8,14 +11,13 @@ from cgtatlas.cli.output import print_columns, print_json
 @store_option
 @json_option
 def command(store: str, as_json: bool) -> None:
-    """Show how far each study has gone, whether it is current, and the tables."""
-    from cgtatlas.flows.planning.capacity import size_text, time_text
+    """Show what each study was asked for, how far it has gone, and the tables."""
+    from cgtatlas.base.units import size_text, time_text
+    from cgtatlas.flows.opening import previewed
     from cgtatlas.flows.planning.status import study_statuses, table_statuses
     from cgtatlas.store.address import open_location
-    from cgtatlas.store.root import is_marked
 
-    location = open_location(store)
-    is_marked(location)  # Refuses a release, or a newer format.
+    location = previewed(open_location(store))
     studies, tables = study_statuses(location), table_statuses(location)
     if as_json:
         print_json(
@@ -35,7 +37,7 @@ def command(store: str, as_json: bool) -> None:
             study.state,
             f"{study.shards:,}",
             time_text(study.cpu_seconds),
-            " ".join(f"{key}={n}" for key, n in study.params.items() if isinstance(n, int)),
+            " ".join(_options(study.params, study.finished_params or {})),
         )
         for name, study in studies.items()
     ]
@@ -45,5 +47,22 @@ def command(store: str, as_json: bool) -> None:
     ]
     click.echo(f"{location.name}\n")
     print_columns([("study", "state", "shards", "CPU", "options"), *study_rows])
+    for name, study in studies.items():
+        for item, cause in study.failures.items():
+            click.echo(f"{name}: '{item}' failed: {cause}")
     click.echo()
     print_columns([("table", "rows", "size"), *table_rows])
+
+
+def _options(asked: Mapping[str, Any], finished: Mapping[str, Any]) -> Iterator[str]:
+    """Numbers as they are and lists by their length, each beside the tables' own if it differs."""
+
+    def shown(value: Any) -> object:
+        if isinstance(value, dict):
+            return max(value.values(), default=0)
+        return f"[{len(value):,}]" if isinstance(value, list) else value
+
+    for name, value in asked.items():
+        if name != "exceptions":
+            done = shown(finished.get(name, value))
+            yield f"{name}={shown(value)}" + (f" (tables: {done})" if done != shown(value) else "")

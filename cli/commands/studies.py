@@ -9,7 +9,8 @@ from cgtatlas.cli.output import print_columns, print_json
 @json_option
 def command(names: tuple[str, ...], as_json: bool) -> None:
     """List the studies. With studies named, show their options and tables."""
-    from cgtatlas.flows.planning.config import PROFILES, study_params
+    from cgtatlas.flows.planning.config import PROFILES
+    from cgtatlas.flows.planning.goal import profile_params
     from cgtatlas.flows.planning.registry import load_study, study_names
 
     studies = [load_study(name) for name in names or study_names()]
@@ -18,7 +19,7 @@ def command(names: tuple[str, ...], as_json: bool) -> None:
             study.name: {
                 "summary": study.summary,
                 "options": {option.name: option.help for option in study.options},
-                "profiles": {profile: study_params(study, profile) for profile in PROFILES},
+                "profiles": {profile: profile_params(study, profile) for profile in PROFILES},
                 "tables": [table.name for table in study.tables],
             }
             for study in studies

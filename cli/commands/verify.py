@@ -18,11 +18,15 @@ def command(place: str | None, store: str, repair: bool, as_json: bool, **where:
     from cgtatlas.base.errors import StoreError
     from cgtatlas.cli.interrupts import watched
     from cgtatlas.flows.cluster.client import Cluster
+    from cgtatlas.flows.prefect.connection import prefect_orchestrator
     from cgtatlas.flows.upkeep.verification import verify
 
     cluster = Cluster(**where)
     cluster.check()
-    verdict = watched(lambda watcher: verify(place or store, cluster if repair else None, watcher))
+    repair_on = cluster if repair else None
+    verdict = watched(
+        lambda watcher: verify(place or store, repair_on, watcher, prefect_orchestrator)
+    )
     if as_json:
         print_json({"is_whole": not verdict.problems, **vars(verdict)})
     else:
@@ -37,4 +41,5 @@ def command(place: str | None, store: str, repair: bool, as_json: bool, **where:
     if count := len(verdict.problems):
         files = "1 damaged file" if count == 1 else f"{count:,} damaged files"
         advice = "fetch it again" if verdict.is_release else "`cgtatlas verify --repair` mends it"
+        advice = "the notes above say why they remain" if repair else advice
         raise StoreError(f"{verdict.name} has {files}; {advice}")

@@ -6,24 +6,22 @@ import queue
 import secrets
 import threading
 import time
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from distributed import Client, Future, KilledWorker
 
-from cgtatlas.base.errors import AtlasError
+from cgtatlas.base.errors import AtlasError, FatalError
 from cgtatlas.flows.cluster.loss import (
     PATIENCE_SECONDS,
     NoWorkerError,
     SchedulerLostError,
     calling_scheduler,
 )
-from cgtatlas.flows.cluster.orders import Batch, Order
-from cgtatlas.flows.planning.config import as_stored
+from cgtatlas.flows.cluster.orders import Batch, Failure, order_for
 from cgtatlas.flows.planning.plan import InputDigests
-from cgtatlas.flows.planning.step_codes import step_code, step_sources
 from cgtatlas.flows.progress import StoppedError
 from cgtatlas.flows.study import Shard, Stage, Study
 from cgtatlas.store.host_cache import trim_cache
@@ -38,7 +36,7 @@ _POLL_SECONDS = 0.2
 _WARM_UP_PRIORITY = 10**6
 
 
-def _run_batch(batch: Batch) -> list[ShardManifest]:
+def _run_batch(batch: Batch) -> list[ShardManifest | Failure]:
     # The scheduler unpickles each task, and has no need of Arrow.
     from cgtatlas.flows.cluster.worker import run_batch
 
@@ -75,7 +73,10 @@ class Executor:
         self._client, self._location, self._stop = client, location, stop
         self._run = secrets.token_hex(8)
         self._warm_ups: dict[str, list[Future[Any]]] = {}
-        self._computed: set[str] = set()
+        self._fresh_keys: set[str] = set()
+        self._one_suspect = threading.Lock()
+        self.computed: Counter[str] = Counter()
+        """How many shards, by study."""
         self.started_at = 0.0
         """When the first stage began."""
         with calling_scheduler(client):
@@ -110,31 +111,73 @@ class Executor:
             pass
 
     def run(self, study: Study, stage: Stage, advance: Callable[[int], None]) -> None:
-        """Compute the shards that have no manifest, and give each its own."""
+        """Compute the shards that have no manifest, and give each its own, or its failure."""
         self.started_at = self.started_at or time.monotonic()
-        twins = defaultdict(list)
+        by_key = defaultdict(list)
         for shard in stage.shards:
             if shard.manifest is None:
-                twins[shard.key].append(shard)
+                by_key[shard.key].append(shard)
+
+        def accept(results: Iterable[ShardManifest | Failure]) -> None:
+            for result in results:
+                if not isinstance(result, Failure):
+                    self.computed[study.name] += 1
+                    self._fresh_keys.add(result.key)
+                for shard in by_key[result.key]:
+                    if isinstance(result, Failure):
+                        shard.failure = result.cause
+                    else:
+                        shard.manifest = result
+            advance(sum(bool(shard.manifest or shard.failure) for shard in stage.shards))
+
         workers = max(1, sum(self._threads.values()))
-        digests = InputDigests()
+        distinct = [shards[0] for shards in by_key.values()]
+        # Dask blames every task that a dying worker had, so each suspect is tried again alone.
+        for suspect in self._compute(study, stage, batches(distinct, workers), accept):
+            with self._one_suspect:
+                has_killed = bool(self._compute(study, stage, [[suspect]], accept))
+            if has_killed and not suspect.may_fail:
+                raise AtlasError(
+                    f"{study.name}, {stage.name}: workers died again and again on shard"
+                    f" {suspect.name}, most likely for lack of memory. Try fewer workers;"
+                    " finished work is kept"
+                )
+            if has_killed:
+                accept(
+                    [Failure(suspect.key, "it killed its workers, most likely for lack of memory")]
+                )
+
+    def _compute(
+        self,
+        study: Study,
+        stage: Stage,
+        groups: Iterable[list[Shard]],
+        accept: Callable[[list[ShardManifest | Failure]], None],
+    ) -> list[Shard]:
+        """Send each group as a batch. Returns the shards of those that Dask gave up on."""
+        digests, given_up = InputDigests(), []
         sent: dict[Future[Any], list[Shard]] = {}
         try:
-            for rank, shards in enumerate(batches([t[0] for t in twins.values()], workers)):
-                orders = [self._order(shard, digests) for shard in shards]
+            for rank, shards in enumerate(groups):
+                orders = [order_for(shard, digests, self._fresh_keys) for shard in shards]
                 batch = Batch(self._run, self._location.url, study.name, stage.name, orders)
                 key = f"{study.name}-{secrets.token_hex(8)}"
                 sent[self._submit(_run_batch, batch, key=key, priority=-rank)] = shards
             for future in self._as_done(list(sent)):
-                for manifest in self._result(future, f"{study.name}, {stage.name}", sent[future]):
-                    self._computed.add(manifest.key)
-                    for shard in twins[manifest.key]:
-                        shard.manifest = manifest
-                advance(sum(shard.manifest is not None for shard in stage.shards))
+                try:
+                    with calling_scheduler(self._client):
+                        results = future.result()
+                except KilledWorker:
+                    given_up += sent[future]
+                except ImportError as error:
+                    raise FatalError(f"a worker lacks cgtatlas or its libraries: {error}") from None
+                else:
+                    accept(results)
         finally:
             # A task that nobody holds is cancelled.
             for future in sent:
                 future.release()
+        return given_up
 
     def trim_caches(self) -> None:
         # The results are committed, so a worker that fails at this has lost nothing.
@@ -145,22 +188,6 @@ class Executor:
         with calling_scheduler(self._client):
             future: Future[Any] = self._client.submit(function, *arguments, **how)
         return future
-
-    def _order(self, shard: Shard, digests: InputDigests) -> Order:
-        keys = {role: digests.keys(inputs) for role, inputs in shard.inputs.items()}
-        fresh = [role for role in keys if self._computed.issuperset(keys[role])]
-        code, params = step_code(shard.step), as_stored(shard.params)
-        return Order(
-            shard.key,
-            shard.name,
-            shard.step,
-            code,
-            step_sources(shard.step),
-            params,
-            keys,
-            digests.of(shard),
-            fresh,
-        )
 
     def _as_done(self, futures: Sequence[Future[Any]]) -> Iterator[Future[Any]]:
         done: queue.SimpleQueue[Future[Any]] = queue.SimpleQueue()
@@ -188,21 +215,3 @@ class Executor:
                 self._last_seen_workers = now
             elif now - self._last_seen_workers > PATIENCE_SECONDS:
                 raise NoWorkerError
-
-    def _result(
-        self, future: Future[Any], place: str, shards: Sequence[Shard]
-    ) -> list[ShardManifest]:
-        try:
-            with calling_scheduler(self._client):
-                manifests: list[ShardManifest] = future.result()
-        except KilledWorker:
-            names = " or ".join(shard.name for shard in shards)
-            raise AtlasError(
-                f"{place}: workers died again and again on shard {names}, most likely for lack"
-                " of memory. Try fewer workers; finished work is kept"
-            ) from None
-        except ImportError as error:
-            raise AtlasError(
-                f"{place}: a worker lacks cgtatlas or its libraries: {error}"
-            ) from None
-        return manifests

@@ -7,7 +7,7 @@ from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from cgtatlas.base.errors import AtlasError
+from cgtatlas.base.errors import AtlasError, FatalError
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -16,12 +16,12 @@ PATIENCE_SECONDS = 300
 """How long a run waits on a cluster that has no worker."""
 
 
-class NoWorkerError(AtlasError):
+class NoWorkerError(FatalError):
     def __str__(self) -> str:
         return f"the cluster has had no worker for {PATIENCE_SECONDS} s"
 
 
-class SchedulerLostError(AtlasError):
+class SchedulerLostError(FatalError):
     def __str__(self) -> str:
         return (
             "lost the connection to the Dask scheduler. Run again when it is back;"

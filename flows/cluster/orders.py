@@ -1,9 +1,12 @@
 """The small messages that send shards to workers."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 
-from cgtatlas.flows.study import Params, Step
+from cgtatlas.flows.planning.plan import InputDigests
+from cgtatlas.flows.planning.step_codes import step_code, step_sources
+from cgtatlas.flows.study import Params, Shard, Step
+from cgtatlas.store.manifest import as_stored
 
 
 @dataclass(frozen=True)
@@ -19,6 +22,23 @@ class Order:
     input_digests: Mapping[str, str]
     fresh_roles: Sequence[str]
     """The roles whose inputs were all computed by this run."""
+    may_fail: bool
+
+
+def order_for(shard: Shard, digests: InputDigests, fresh_keys: Set[str] = frozenset()) -> Order:
+    keys = {role: digests.keys(inputs) for role, inputs in shard.inputs.items()}
+    return Order(
+        key=shard.key,
+        name=shard.name,
+        step=shard.step,
+        code=step_code(shard.step),
+        sources=step_sources(shard.step),
+        params=as_stored(shard.params),
+        input_keys=keys,
+        input_digests=digests.of(shard),
+        fresh_roles=[role for role in keys if all(key in fresh_keys for key in keys[role])],
+        may_fail=shard.may_fail,
+    )
 
 
 @dataclass(frozen=True)
@@ -30,3 +50,11 @@ class Batch:
     study: str
     stage: str
     orders: Sequence[Order]
+
+
+@dataclass(frozen=True)
+class Failure:
+    """What a worker returns for a shard that may fail, and did."""
+
+    key: str
+    cause: str

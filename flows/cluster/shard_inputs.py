@@ -15,7 +15,6 @@ from cgtatlas.flows.cluster.orders import Order
 from cgtatlas.schemas.table import Table
 from cgtatlas.shard import Facts
 from cgtatlas.store.checksum import Checksum
-from cgtatlas.store.folder import Folder
 from cgtatlas.store.host_cache import cached_file
 from cgtatlas.store.location import Location
 from cgtatlas.store.manifest import DamagedFileError, ShardManifest, StoredFile
@@ -38,7 +37,7 @@ def _checked_copy(location: Location, file: StoredFile) -> Path:
     try:
         file.check(location, found)
     except DamagedFileError:
-        if not isinstance(location, Folder):
+        if location.folder is None:
             path.unlink(missing_ok=True)
         raise
     return path
@@ -60,8 +59,8 @@ def _mapped_arrays(
 ) -> list[NDArray[Any]]:
     """Only the latest list is kept, for each map holds a file open."""
     files = [_manifest(location, study, key).arrays[name] for key in keys]
-    if is_fresh and isinstance(location, Folder):
-        # This run hashed them as it wrote them. Every worker would be hashing them all again.
+    if is_fresh and location.folder:
+        # Not hashed: this run did that as it wrote them, and every worker maps them all.
         return [_mapped(location.local_copy(file.path, file.sha256)) for file in files]
     return [_mapped(_local_path(location, file)) for file in files]
 

@@ -1,29 +1,21 @@
-"""What runs on a Dask worker: compute a shard, write its files, then its manifest."""
+"""What runs on a Dask worker: a batch of shards, each of which may be cancelled or fail."""
 
 import gc
-import hashlib
-import json
 import pkgutil
 import resource
 import socket
 from contextlib import suppress
 from functools import lru_cache
-from typing import Any
 
-import numpy as np
 from distributed import get_worker
-from numpy.typing import NDArray
 
 from cgtatlas.base.errors import AtlasError, StoreError
-from cgtatlas.flows.cluster.orders import Batch, Order
-from cgtatlas.flows.cluster.shard_inputs import StoredInputs
-from cgtatlas.flows.cluster.usage import Usage
+from cgtatlas.flows.cluster.orders import Batch, Failure, Order
+from cgtatlas.flows.cluster.shard_run import run_shard
 from cgtatlas.flows.planning.step_codes import step_sources
-from cgtatlas.shard import ShardResult
 from cgtatlas.store.address import open_location
 from cgtatlas.store.location import Location, MissingFileError
-from cgtatlas.store.manifest import DamagedFileError, ShardManifest, StoredFile, shard_path
-from cgtatlas.store.parquet import write_parquet
+from cgtatlas.store.manifest import DamagedFileError, ShardManifest
 from cgtatlas.store.root import is_marked
 
 _OPEN_FILES = 10_240
@@ -66,22 +58,11 @@ def warm_up(function: str) -> None:
     gc.freeze()
 
 
-def run_batch(batch: Batch) -> list[ShardManifest]:
+def run_batch(batch: Batch) -> list[ShardManifest | Failure]:
     location = _location(batch.run, batch.store)
-    manifests = []
-    for order in batch.orders:
-        _check_cancelled()
-        try:
-            manifests.append(_finished(location, batch, order) or _run(location, batch, order))
-        except AtlasError:
-            raise
-        except Exception as error:
-            cause = "it ran out of memory" if isinstance(error, MemoryError) else repr(error)
-            raise AtlasError(
-                f"{batch.study}, {batch.stage}: shard {order.name} failed"
-                f" on {socket.gethostname()}: {cause}"
-            ) from error
-    return manifests
+    return [
+        _finished(location, batch, order) or _run(location, batch, order) for order in batch.orders
+    ]
 
 
 def _finished(location: Location, batch: Batch, order: Order) -> ShardManifest | None:
@@ -91,61 +72,28 @@ def _finished(location: Location, batch: Batch, order: Order) -> ShardManifest |
     return None
 
 
-def _run(location: Location, batch: Batch, order: Order) -> ShardManifest:
+def _run(location: Location, batch: Batch, order: Order) -> ShardManifest | Failure:
+    _check_cancelled()
     if step_sources(order.step) != order.sources:
         raise AtlasError(
             f"a worker on {socket.gethostname()} has other code for {order.step.compute};"
             " install the same cgtatlas everywhere, and restart the workers"
         )
-    compute = pkgutil.resolve_name(order.step.compute)
-    usage = Usage()
-    context = StoredInputs(location, batch.study, order, _check_cancelled)
-    result: ShardResult = compute(context, **order.params)
-    tables = {}
-    for table, rows in result.tables.items():
-        if table.name not in (declared.name for declared in order.step.writes):
-            raise ValueError(f"the step does not declare the table {table.name}")
-        path = shard_path(batch.study, order.key, f"{table.name}.parquet")
-        tables[table.name] = write_parquet(location, path, table, rows)
-    arrays = {
-        name: write_array(location, shard_path(batch.study, order.key, f"{name}.npy"), array)
-        for name, array in result.arrays.items()
-    }
-    manifest = ShardManifest(
-        study=batch.study,
-        key=order.key,
-        stage=batch.stage,
-        name=order.name,
-        compute=order.step.compute,
-        code=order.code,
-        params=order.params,
-        inputs=order.input_digests,
-        tables=tables,
-        arrays=arrays,
-        facts=json.loads(json.dumps(result.facts, sort_keys=True, default=lambda n: n.tolist())),
-        cpu_seconds=usage.cpu_seconds(),
-        peak_bytes=usage.peak_bytes(),
-    )
-    manifest.write(location)
-    return manifest
+    try:
+        return run_shard(location, batch.study, batch.stage, order, _check_cancelled)
+    except (StoreError, _CancelledError):
+        raise
+    except Exception as error:
+        cause = _cause(error)
+        if order.may_fail:
+            return Failure(order.key, cause)
+        raise AtlasError(
+            f"{batch.study}, {batch.stage}: shard {order.name} failed"
+            f" on {socket.gethostname()}: {cause}"
+        ) from error
 
 
-class _Hashing:
-    """A file that hashes what is written to it."""
-
-    def __init__(self, file: Any) -> None:
-        self._file = file
-        self.sha256 = hashlib.sha256()
-
-    def write(self, data: bytes) -> None:
-        self.sha256.update(data)
-        self._file.write(data)
-
-
-def write_array(location: Location, path: str, array: NDArray[Any]) -> StoredFile:
-    with location.writing(path) as temporary, temporary.open("wb") as file:
-        hashing = _Hashing(file)
-        np.save(hashing, np.ascontiguousarray(array), allow_pickle=False)
-        size = file.tell()
-    sha256 = hashing.sha256.hexdigest()
-    return StoredFile(path, size, sha256, len(array), content=sha256)
+def _cause(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "it ran out of memory"
+    return str(error) if isinstance(error, AtlasError) else repr(error)

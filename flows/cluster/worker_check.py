@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-import hashlib
 import time
 from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import cgtatlas
-from cgtatlas import flows, kernels, schemas
 from cgtatlas.base.errors import AtlasError
+from cgtatlas.base.sources import sources_of
 from cgtatlas.flows.cluster.loss import PATIENCE_SECONDS, NoWorkerError, calling_scheduler
 from cgtatlas.flows.planning.capacity import Machine, host_memory
 from cgtatlas.flows.progress import StoppedError, Watcher
+from cgtatlas.flows.study import Step
 from cgtatlas.store.address import open_location
 from cgtatlas.store.folder import scratch_path
 from cgtatlas.store.location import Location, MissingFileError
@@ -24,21 +22,13 @@ if TYPE_CHECKING:
     from distributed import Client
 
 
-@cache
-def source_hashes() -> dict[str, str]:
-    """Every file that a worker may run, as this process first saw it."""
-    hashes = {}
-    for package in (cgtatlas, flows, kernels, schemas):
-        folder = Path(str(package.__file__)).parent
-        for path in folder.rglob("*.py"):
-            parts = (*package.__name__.split(".")[1:], *path.relative_to(folder).parts)
-            if parts[0] not in ("cli", "figures"):
-                source = path.read_bytes().replace(b"\r\n", b"\n")
-                hashes["/".join(parts)] = hashlib.sha256(source).hexdigest()[:16]
-    return hashes
+def source_hashes(modules: Sequence[str]) -> dict[str, str]:
+    """By module, for all that these import, as this process first saw it."""
+    found = (sources_of(module, skipped=()).digests for module in modules)
+    return {name: digest for digests in found for name, digest in digests.items()}
 
 
-def report(url: str, probe: str) -> dict[str, Any]:
+def report(url: str, probe: str, modules: Sequence[str]) -> dict[str, Any]:
     """Runs on a worker."""
     problem = None
     try:
@@ -51,7 +41,7 @@ def report(url: str, probe: str) -> dict[str, Any]:
         problem = "it sees other files there; use a shared folder or S3"
     except AtlasError as error:
         problem = str(error)
-    return {"sources": source_hashes(), "store": problem, "memory": host_memory()}
+    return {"sources": source_hashes(modules), "store": problem, "memory": host_memory()}
 
 
 @dataclass(frozen=True)
@@ -61,10 +51,10 @@ class _Worker:
     threads: int
     answer: Any
 
-    def problem(self, location: Location) -> str | None:
+    def problem(self, location: Location, sources: dict[str, str]) -> str | None:
         if not isinstance(self.answer, dict):
             return f"cannot run this cgtatlas: {self.answer}"
-        differing = source_hashes().items() ^ self.answer["sources"].items()
+        differing = sources.items() ^ self.answer["sources"].items()
         if differing:
             return (
                 f"has other code than this machine, first in {min(differing)[0]};"
@@ -86,27 +76,32 @@ def _await_workers(client: Client, watcher: Watcher) -> None:
             raise NoWorkerError
 
 
-def check_workers(client: Client, location: Location, watcher: Watcher) -> Machine:
+def check_workers(
+    client: Client, location: Location, steps: Iterable[Step], watcher: Watcher
+) -> Machine:
     """Name the first worker that is not fit, or else describe the cluster."""
 
     # Being local, this travels by value, and so runs even where cgtatlas is not installed.
-    async def ask(url: str, probe: str) -> Any:
+    async def ask(url: str, probe: str, modules: list[str]) -> Any:
         import asyncio
 
         try:
             from cgtatlas.flows.cluster.worker_check import report
 
-            return await asyncio.to_thread(report, url, probe)
+            return await asyncio.to_thread(report, url, probe, modules)
         except Exception as error:
             return repr(error)
 
+    modules = ["cgtatlas.flows.cluster.worker", *{s.compute.partition(":")[0] for s in steps}]
     probe = scratch_path()
     location.write(probe, b"")
     try:
         with calling_scheduler(client):
             _await_workers(client, watcher)
             known = client.scheduler_info(n_workers=-1)["workers"]
-            answers = client.run(ask, location.url, probe, workers=list(known), on_error="return")
+            answers = client.run(
+                ask, location.url, probe, modules, workers=list(known), on_error="return"
+            )
     finally:
         location.remove(probe)
     workers = [
@@ -116,7 +111,7 @@ def check_workers(client: Client, location: Location, watcher: Watcher) -> Machi
         for address, info in known.items()
     ]
     for worker in workers:
-        if problem := worker.problem(location):
+        if problem := worker.problem(location, source_hashes(modules)):
             raise AtlasError(f"worker {worker.label} {problem}")
     threads: Counter[str] = Counter()
     for worker in workers:

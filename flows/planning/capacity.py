@@ -3,10 +3,9 @@
 import shutil
 from dataclasses import dataclass
 
-from cgtatlas.base.errors import InputError
+from cgtatlas.base.units import size_text, time_text
 from cgtatlas.estimate import Estimate
 from cgtatlas.flows.planning.plan import Plan
-from cgtatlas.store.folder import Folder
 
 MAX_SECONDS = 30 * 86_400
 
@@ -24,20 +23,6 @@ def host_memory() -> int:
     from distributed.system import MEMORY_LIMIT
 
     return int(MEMORY_LIMIT)
-
-
-def size_text(count: float) -> str:
-    for unit, size in (("TB", 1e12), ("GB", 1e9), ("MB", 1e6), ("kB", 1e3)):
-        if count >= size:
-            return f"{count / size:,.1f} {unit}"
-    return f"{count:.0f} B"
-
-
-def time_text(seconds: float) -> str:
-    for unit, size in (("days", 86_400), ("h", 3_600), ("min", 60)):
-        if seconds >= 2 * size:
-            return f"{seconds / size:,.0f} {unit}"
-    return f"{seconds:.0f} s" if seconds >= 10 else f"{seconds:.1f} s"
 
 
 def estimate(plan: Plan, machine: Machine) -> Estimate | None:
@@ -58,19 +43,10 @@ def estimate_text(needs: Estimate, machine: Machine) -> str:
 def shortage(plan: Plan, needs: Estimate, machine: Machine) -> str | None:
     if needs.memory_bytes > machine.memory_bytes:
         return f"there is {size_text(machine.memory_bytes)} of memory"
-    if isinstance(plan.location, Folder):
-        root = plan.location.root
+    if root := plan.location.folder:
         free = shutil.disk_usage(next(p for p in (root, *root.parents) if p.exists())).free
         if needs.disk_bytes > free:
             return f"the disk has {size_text(free)} free"
     if needs.cpu_seconds / machine.workers > MAX_SECONDS:
         return f"a run may take {time_text(MAX_SECONDS)}"
     return None
-
-
-def refuse_if_too_large(plan: Plan, needs: Estimate, machine: Machine) -> None:
-    if lack := shortage(plan, needs, machine):
-        raise InputError(
-            f"{plan.study.name} needs {estimate_text(needs, machine)}, and {lack}."
-            " Ask for less, or add --force"
-        )

@@ -1,6 +1,5 @@
 """A run's settings: a profile, then a TOML file, then flags, each over the one before."""
 
-import json
 import re
 import tomllib
 from collections.abc import Mapping, Sequence
@@ -9,11 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from cgtatlas.base.errors import InputError
-from cgtatlas.base.user_input import quoted, read_text, unknown_name, whole_number
+from cgtatlas.base.user_input import SpelledList, quoted, read_text, unknown_name, whole_number
 from cgtatlas.flows.cluster.client import Cluster
 from cgtatlas.flows.planning.publish_settings import publish_settings
 from cgtatlas.flows.planning.registry import load_study, study_names
-from cgtatlas.flows.study import Params, Study
+from cgtatlas.flows.planning.request import Request
+from cgtatlas.flows.study import Study
+from cgtatlas.store.manifest import as_stored
 
 PROFILES = ("essays", "deep")
 _UNQUOTED_START = re.compile(r"""^[^"'\n]*""", re.MULTILINE)
@@ -63,10 +64,10 @@ def read_config(path: Path | None) -> Config:
     return config
 
 
-def _is_deep(profile: str) -> bool:
-    if profile.lower() not in PROFILES:
-        raise unknown_name("profile", profile, PROFILES)
-    return profile.lower() == "deep"
+def _profile(typed: str) -> str:
+    if typed.lower() not in PROFILES:
+        raise unknown_name("profile", typed, PROFILES)
+    return typed.lower()
 
 
 def _as_config(document: dict[str, Any], path: Path) -> Config:
@@ -81,7 +82,7 @@ def _as_config(document: dict[str, Any], path: Path) -> Config:
             raise unknown_name("key or study", key, kinds)
         if type(value) is not kinds[key]:
             raise InputError(f"{key} must be {_KINDS[kinds[key]]}, not {quoted(value)}")
-    _is_deep(document.get("profile", "essays"))
+    _profile(document.get("profile", "essays"))
     Cluster(document.get("workers"), document.get("scheduler")).check()
     publish_settings(document.get("publish", {}))
     for name in document.get("studies", ()):
@@ -99,14 +100,17 @@ def _as_config(document: dict[str, Any], path: Path) -> Config:
 def choices_of_flags(
     studies: Sequence[Study], flags: Mapping[str, str | None], assignments: Sequence[str]
 ) -> list[Choice]:
-    """The choices that flags such as `--seed 3` and `--set study.option=value` make."""
+    """The choices that flags such as `--seed 3` and `--set study.option=value` make.
+
+    `flags` has their values by name, as in `max_genus`.
+    """
     choices = []
-    for flag, value in flags.items():
+    for name, value in flags.items():
         if value is not None:
+            flag = f"--{name.replace('_', '-')}"
             options = [(study.name, option) for study in studies for option in study.options]
             takers = [(study, o.name) for study, o in options if o.flag == flag]
             # With no owner in the run, a flag can only mean an option of its own name.
-            name = flag.removeprefix("--").replace("-", "_")
             takers = takers or [(study, name) for study, o in options if o.name == name]
             if not takers:
                 raise InputError(f"{flag} is no option of {', '.join(s.name for s in studies)}")
@@ -132,19 +136,13 @@ def _parsed(study: Study, choice: Choice) -> Any:
         raise InputError(f"{choice.source}: {error}") from None
 
 
-def as_stored(params: Params) -> Params:
-    """Parameters as they come back from JSON, so that a plan sees one form of them."""
-    stored: Params = json.loads(json.dumps(params))
-    return stored
-
-
-def study_params(study: Study, profile: str = "essays", choices: Sequence[Choice] = ()) -> Params:
-    is_deep = _is_deep(profile)
-    params = {
-        option.name: option.deep if is_deep and option.deep is not None else option.default
-        for option in study.options
+def study_request(study: Study, profile: str | None, choices: Sequence[Choice]) -> Request:
+    named = {c.option: _parsed(study, c) for c in choices if c.study == study.name}
+    spellings: dict[str, str] = {}
+    for value in named.values():
+        spellings |= value.spellings if isinstance(value, SpelledList) else {}
+    stored = {
+        name: list(value) if isinstance(value, SpelledList) else as_stored({name: value})[name]
+        for name, value in named.items()
     }
-    params |= {c.option: _parsed(study, c) for c in choices if c.study == study.name}
-    if study.check:
-        study.check(as_stored(params))
-    return as_stored(params)
+    return Request(study, stored, profile and _profile(profile), spellings)

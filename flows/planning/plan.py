@@ -2,28 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 
-from cgtatlas.base.digest import digest_of
-from cgtatlas.flows.planning.config import as_stored
 from cgtatlas.flows.planning.step_codes import step_code
-from cgtatlas.flows.study import NotComputedYetError, Params, Shard, Stage, Study
+from cgtatlas.flows.study import Earlier, NotComputedYetError, Params, Shard, Stage, Step, Study
 from cgtatlas.store.dataset import is_current
-from cgtatlas.store.folder import Folder
-from cgtatlas.store.location import Location, MissingFileError
-from cgtatlas.store.manifest import (
-    KEY_DIGITS,
-    DamagedFileError,
-    ShardManifest,
-    StoredFile,
-    shard_path,
-)
-from cgtatlas.store.records import StudyRecord, begun_path, finished_params, finished_record
-
-_REMOTE_READERS = 16
+from cgtatlas.store.location import Location
+from cgtatlas.store.manifest import StoredFile
+from cgtatlas.store.records import Commit
+from cgtatlas.store.shards import StoredShards, inputs_digest, shard_key
 
 
 class InputDigests:
@@ -38,7 +26,7 @@ class InputDigests:
             keys = [given.key for given in inputs]
             if not all(keys):
                 raise ValueError("a shard reads one that no earlier stage has")
-            self._known[id(inputs)] = inputs, keys, digest_of(keys)[:KEY_DIGITS]
+            self._known[id(inputs)] = inputs, keys, inputs_digest(keys)
         return self._known[id(inputs)]
 
     def keys(self, inputs: Sequence[Shard]) -> list[str]:
@@ -48,44 +36,48 @@ class InputDigests:
         return {role: self._look_up(inputs)[2] for role, inputs in shard.inputs.items()}
 
 
-def walk(location: Location, study: Study, params: Params) -> Iterator[Stage]:
-    """The study's stages, with each shard's key, and its manifest if the store has it whole."""
-    sizes = location.list(f"shards/{study.name}")
-
-    def stored(key: str) -> ShardManifest | None:
-        if shard_path(study.name, key) not in sizes:
-            return None
-        try:
-            manifest = ShardManifest.read(location, study.name, key)
-        except (MissingFileError, DamagedFileError):
-            return None
-        return manifest if all(sizes.get(f.path) == f.bytes for f in manifest.files) else None
-
-    with ThreadPoolExecutor(_REMOTE_READERS) as readers:
-        for stage in study.plan(params):
-            digests = InputDigests()
-            for shard in stage.shards:
-                covered = [step_code(shard.step), shard.params, digests.of(shard)]
-                shard.key = digest_of(covered)[:KEY_DIGITS]
-            keys = [shard.key for shard in stage.shards]
-            found = map(stored, keys) if isinstance(location, Folder) else readers.map(stored, keys)
-            for shard, manifest in zip(stage.shards, found, strict=True):
-                shard.manifest = manifest
-            yield Stage(stage.name, tuple(stage.shards))
-
-
 @dataclass
 class Plan:
     location: Location
     study: Study
     params: Params
-    stages: list[Stage]
+    failed_before: Mapping[str, str] = field(default_factory=dict)
+    """The failed items that are not to be tried again."""
+    stages: list[Stage] = field(default_factory=list)
     is_partial: bool = False
     """Whether more stages follow that depend on results not yet computed."""
+
+    def walk(self) -> Iterator[Stage]:
+        """Add the stages one by one, with each shard's key, and its manifest if it is stored."""
+        stored = StoredShards(self.location, self.study.name)
+        earlier = [Earlier(self._stored_shards, self.failed_before)] * self.study.reads_earlier
+        for stage in self.study.plan(self.params, *earlier):
+            digests = InputDigests()
+            new = [shard for shard in stage.shards if shard.manifest is None]
+            for shard in new:
+                shard.key = shard_key(step_code(shard.step), shard.params, digests.of(shard))
+            manifests = stored.manifests(shard.key for shard in new)
+            for shard in new:
+                shard.manifest = manifests.get(shard.key)
+            self.stages.append(Stage(stage.name, tuple(stage.shards), stage.failures))
+            yield self.stages[-1]
+
+    def _stored_shards(self, step: Step) -> list[Shard]:
+        shards = []
+        for manifest in StoredShards(self.location, self.study.name).manifests().values():
+            if manifest.code == step_code(step):
+                shard = Shard(step, manifest.name, manifest.params)
+                shard.key, shard.manifest = manifest.key, manifest
+                shards.append(shard)
+        return shards
 
     @property
     def shards(self) -> list[Shard]:
         return [shard for stage in self.stages for shard in stage.shards]
+
+    @property
+    def keys(self) -> set[str]:
+        return {shard.key for shard in self.shards}
 
     @property
     def missing(self) -> list[Shard]:
@@ -95,62 +87,61 @@ class Plan:
     def stored(self) -> list[Shard]:
         return [shard for shard in self.shards if shard.manifest is not None]
 
+    @property
+    def failures(self) -> dict[str, str]:
+        return {item: why for stage in self.stages for item, why in stage.failures.items()}
+
     def sources(self, table: str) -> dict[str, StoredFile]:
         """The files that make up a table, by their shards' keys."""
         manifests = (shard.manifest for shard in self.shards if shard.published and shard.manifest)
         files = ((m.key, m.tables[table]) for m in manifests if table in m.tables)
         return {key: file for key, file in files if file.rows}
 
-    def record(self) -> StudyRecord:
-        return StudyRecord(
-            self.study.name,
+    def as_commit(self) -> Commit:
+        return Commit(
             self.params,
-            [[shard.key for shard in stage.shards] for stage in self.stages],
-            [label(stage, shard) for stage in self.stages for shard in stage.shards],
+            {s.key: label(stage, s) for stage in self.stages for s in stage.shards if s.manifest},
             {table.name: list(self.sources(table.name)) for table in self.study.tables},
+            {shard.key: shard.manifest for shard in self.shards if shard.manifest},
+            self.failures,
         )
 
-    @cached_property
-    def is_done(self) -> bool:
-        """Whether a run would change nothing."""
+    def is_committed(self, commit: Commit | None) -> bool:
+        """Whether the tables are this plan's already."""
+        if commit is None or self.missing:
+            return False
+        own = self.as_commit()
         return (
-            not self.missing
-            and finished_record(self.location, self.study.name) == self.record()
-            and not self.location.exists(begun_path(self.study.name))
-            and all(
-                is_current(self.location, table.name, list(self.sources(table.name).values()))
-                for table in self.study.tables
-            )
+            (own.params, own.tables, own.failures)
+            == (commit.params, commit.tables, commit.failures)
+            and own.labels.keys() <= commit.labels.keys()
+            and all(is_current(self.location, name, own.parts(name)) for name in own.tables)
         )
+
+    def outdates(self, commit: Commit) -> bool:
+        """Whether some step has other code than when the tables were made."""
+        codes = {manifest.code for manifest in commit.manifests.values()}
+        new = (shard for shard in self.shards if shard.key not in commit.labels)
+        return any(step_code(shard.step) not in codes for shard in new)
 
 
 def label(stage: Stage, shard: Shard) -> str:
     return f"{stage.name}: {shard.name}"
 
 
-def make_plan(location: Location, study: Study, params: Params) -> Plan:
+def make_plan(
+    location: Location, study: Study, params: Params, failed_before: Mapping[str, str] | None = None
+) -> Plan:
     """As much of the plan as can be known without computing."""
-    plan = Plan(location, study, params, [])
+    plan = Plan(location, study, params, failed_before or {})
     try:
-        for stage in walk(location, study, params):
-            plan.stages.append(stage)
+        for _ in plan.walk():
+            pass
     except NotComputedYetError:
         plan.is_partial = True
     return plan
 
 
-def with_defaults(study: Study, stored: Params) -> Params:
-    """Stored parameters, as a release that has gained or lost options takes them."""
-    return as_stored({o.name: stored.get(o.name, o.default) for o in study.options})
-
-
-def widened(location: Location, study: Study, asked: Params) -> Params:
-    """The parameters that cover both what is asked and what the store's tables hold."""
-    stored = finished_params(location, study.name)
-    if stored is None:
-        return asked
-    stored = with_defaults(study, stored)
-    if study.widen:
-        return as_stored(study.widen(stored, asked))
-    wider = {o.name: o.widen(stored[o.name], asked[o.name]) for o in study.options if o.widen}
-    return as_stored({**asked, **wider})
+def committed_plan(location: Location, study: Study, commit: Commit) -> Plan:
+    """What today's code would do for the parameters of the tables."""
+    return make_plan(location, study, commit.params, commit.failures)

@@ -1,21 +1,29 @@
-"""What a store holds, and whether today's code would keep it."""
+"""What a store was asked for, what it holds, and whether today's code would keep that."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
-from cgtatlas.flows.planning.plan import make_plan, with_defaults
+from cgtatlas.flows.planning.intent import read_study_record
+from cgtatlas.flows.planning.plan import committed_plan
 from cgtatlas.flows.planning.registry import load_study, study_names
 from cgtatlas.flows.study import Params
-from cgtatlas.store.location import Location
+from cgtatlas.store.location import Location, MissingFileError
 from cgtatlas.store.manifest import DamagedFileError
-from cgtatlas.store.records import begun_path, finished_record, recorded_studies
+from cgtatlas.store.records import Commit, StudyRecord, record_path
+from cgtatlas.store.shards import StoredShards
 from cgtatlas.store.tables import table_manifest, table_names
 
 
 @dataclass(frozen=True)
 class StudyStatus:
     state: str
-    """`current`, `outdated` (the code has changed), `unfinished`, `damaged` or `not run`."""
+    """`current`, `unfinished`, `outdated` (the code has changed), `damaged` or `not run`."""
     params: Params
+    """What the store was asked for."""
+    finished_params: Params | None = None
+    """What its tables hold."""
+    failures: Mapping[str, str] = field(default_factory=dict)
+    """Why a code or position failed, by the user's spelling of it."""
     shards: int = 0
     cpu_seconds: float = 0
     peak_bytes: int = 0
@@ -30,27 +38,40 @@ class TableStatus:
     content: str | None = None
 
 
+def _state(location: Location, name: str, goal: Params, commit: Commit) -> str:
+    plan = committed_plan(location, load_study(name), commit)
+    if plan.outdates(commit):
+        return "outdated"
+    if plan.is_committed(commit):
+        return "current" if commit.params == goal else "unfinished"
+    has_shards = len(StoredShards(location, name).manifests(commit.labels)) == len(commit.labels)
+    return "unfinished" if has_shards and not plan.keys <= commit.labels.keys() else "damaged"
+
+
+def _is_record_whole(location: Location, name: str) -> bool:
+    try:
+        StudyRecord.read(location, name)
+    except (MissingFileError, DamagedFileError):
+        return False
+    return True
+
+
 def study_status(location: Location, name: str) -> StudyStatus:
-    record = finished_record(location, name)
-    is_begun = location.exists(begun_path(name))
-    if record is None:
-        was_run = name in recorded_studies(location)
-        return StudyStatus("unfinished" if is_begun else "damaged" if was_run else "not run", {})
-    study = load_study(name)
-    plan = make_plan(location, study, with_defaults(study, record.params))
-    if is_begun:
-        state = "unfinished"
-    elif plan.is_done:
-        state = "current"
-    else:
-        state = "damaged" if {s.key for s in plan.shards} <= set(record.keys) else "outdated"
-    manifests = [shard.manifest for shard in plan.shards if shard.manifest]
+    record = read_study_record(location, load_study(name))
+    goal, commit = record.goal, record.commit
+    if goal is None or commit is None:
+        was_run = goal is not None or location.exists(record_path(name))
+        if was_run and not _is_record_whole(location, name):
+            return StudyStatus("damaged", goal or {})
+        return StudyStatus("not run" if goal is None else "unfinished", goal or {})
     return StudyStatus(
-        state,
-        record.params,
-        len(record.keys),
-        sum(manifest.cpu_seconds for manifest in manifests),
-        max((manifest.peak_bytes for manifest in manifests), default=0),
+        _state(location, name, goal, commit),
+        goal,
+        commit.params,
+        {record.spellings.get(item, item): why for item, why in commit.failures.items()},
+        len(commit.labels),
+        sum(manifest.cpu_seconds for manifest in commit.manifests.values()),
+        max((manifest.peak_bytes for manifest in commit.manifests.values()), default=0),
     )
 
 

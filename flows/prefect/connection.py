@@ -7,20 +7,14 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from cgtatlas.base.errors import AtlasError
 from cgtatlas.base.temporary import temporary_folder
-from cgtatlas.flows.planning.plan import Plan
 from cgtatlas.flows.progress import StoppedError
-from cgtatlas.flows.study_run import StageRunner, StudyOutcome, run_directly
-
-FlowRunner = Callable[[Plan, Callable[[StageRunner], StudyOutcome]], StudyOutcome]
-"""Runs one study's work, handing it the way to run each stage."""
-Orchestrator = Callable[[threading.Event], FlowRunner]
-"""Waits until flows can run, or until the event is set."""
+from cgtatlas.flows.study_run import AwaitFlows, FlowRunner
 
 STARTUP_SECONDS = 300
 NO_TELEMETRY = {
@@ -32,13 +26,7 @@ NO_TELEMETRY = {
 
 
 @contextmanager
-def no_orchestrator() -> Iterator[Orchestrator]:
-    """The engine on Dask alone."""
-    yield lambda stop: lambda plan, work: work(run_directly)
-
-
-@contextmanager
-def prefect_orchestrator() -> Iterator[Orchestrator]:
+def prefect_orchestrator() -> Iterator[AwaitFlows]:
     os.environ.update(NO_TELEMETRY)
     if not os.environ.get("CGTATLAS_DEBUG"):
         for logger in ("LOGGING", "LOGGING_INTERNAL"):
@@ -53,14 +41,14 @@ def prefect_orchestrator() -> Iterator[Orchestrator]:
 
 
 def _await_users_server(stop: threading.Event) -> FlowRunner:
-    from cgtatlas.flows import atlas as prefect_flows
+    from cgtatlas.flows import atlas
 
-    prefect_flows.check_server()
-    return prefect_flows.run_flow
+    atlas.check_server()
+    return atlas.run_study_flow
 
 
 @contextmanager
-def _embedded_server() -> Iterator[Orchestrator]:
+def _embedded_server() -> Iterator[AwaitFlows]:
     """Prefect's own ephemeral server would start only when first called, and outlive a kill.
 
     This one starts at once, in a home of its own, and ends when its standard input closes.
@@ -84,7 +72,7 @@ def _embedded_server() -> Iterator[Orchestrator]:
 
         def await_server(stop: threading.Event) -> FlowRunner:
             os.environ.setdefault("PREFECT_HOME", home)
-            from cgtatlas.flows import atlas as prefect_flows
+            from cgtatlas.flows import atlas
 
             deadline = time.monotonic() + STARTUP_SECONDS
             while not Path(home, "ready").exists():
@@ -93,7 +81,7 @@ def _embedded_server() -> Iterator[Orchestrator]:
                 if server.poll() is not None or time.monotonic() > deadline:
                     last_words = Path(log.name).read_text().strip().rpartition("\n")[2]
                     raise AtlasError(f"Prefect's embedded server did not start: {last_words}")
-            return prefect_flows.flow_runner_at(url)
+            return atlas.flow_runner_at(url)
 
         # A proxy could not reach this machine's loopback.
         bypassed = os.environ.get("no_proxy") or os.environ.get("NO_PROXY")

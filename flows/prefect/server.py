@@ -12,6 +12,7 @@ from contextlib import closing, suppress
 from importlib.metadata import version
 from pathlib import Path
 
+from cgtatlas.base.atomic import replacing
 from cgtatlas.base.cache_folder import cache_folder
 
 _IDLE_SERVICES = (
@@ -29,12 +30,13 @@ def _end_with_parent(home: Path) -> None:
     os._exit(0)
 
 
-def _keep(database: Path, template: Path) -> None:
-    unfinished = template.with_suffix(f".{os.getpid()}")
-    with suppress(OSError, sqlite3.Error):
-        with closing(sqlite3.connect(database)) as connection:
-            connection.execute("VACUUM INTO ?", [str(unfinished)])
-        unfinished.replace(template)
+def _save_template(database: Path, template: Path) -> None:
+    with (
+        suppress(OSError, sqlite3.Error),
+        replacing(template) as temporary,
+        closing(sqlite3.connect(database)) as connection,
+    ):
+        connection.execute("VACUUM INTO ?", [str(temporary)])
 
 
 async def _serve(listener: socket.socket, home: Path) -> None:
@@ -69,7 +71,7 @@ async def _serve(listener: socket.socket, home: Path) -> None:
     gc.enable()
     if server.started:
         if is_new:
-            _keep(database, template)
+            _save_template(database, template)
         (home / "ready").touch()
     await serving
 

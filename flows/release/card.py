@@ -77,7 +77,7 @@ def _studies(dataset: Dataset) -> str:
         (
             f"`{name}`",
             prose_cell(load_study(name).summary),
-            "; ".join(_parameter(*item) for item in index.record.params.items()),
+            "; ".join(_parameter(*item) for item in index.commit.params.items()),
         )
         for name, index in dataset.studies.items()
     ]

@@ -30,8 +30,7 @@ def file_problems(
     problems = {}
     for done, (path, expected) in enumerate(files.items(), 1):
         try:
-            with location.open(path) as file:
-                problem = expected.problem(Checksum.of(file))
+            problem = expected.problem(location.checksum(path))
         except MissingFileError:
             problem = "missing"
         if problem:

@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 
 from cgtatlas.schemas.table import Column, Table
 from cgtatlas.store.parquet import writer_options
-from cgtatlas.store.tables import BATCH_ROWS
+from cgtatlas.store.scan import BATCH_ROWS
 
 GROUP_ROWS = 2**20
 GROUP_BYTES = 64 * 2**20

@@ -22,10 +22,11 @@ def _commit() -> str | None:
 
 
 def _study(index: StudyIndex) -> dict[str, Any]:
+    shards = index.commit.manifests.values()
     return {
-        "parameters": index.record.params,
-        "shards": len(index.shards),
-        "code": dict(sorted({(shard.compute, shard.code) for shard in index.shards.values()})),
+        "parameters": index.commit.params,
+        "shards": len(shards),
+        "code": dict(sorted({(shard.compute, shard.code) for shard in shards})),
     }
 
 

@@ -1,7 +1,7 @@
 """From a store to a release."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
 
@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from cgtatlas.base.advance import Advance
 from cgtatlas.base.errors import StoreError
+from cgtatlas.flows.opening import for_writing_if_allowed
 from cgtatlas.flows.planning.publish_settings import Settings, check_version
 from cgtatlas.flows.progress import Watcher
 from cgtatlas.flows.release.bundle import StudyIndex, write_bundle
@@ -30,7 +31,6 @@ from cgtatlas.flows.release.record import (
 from cgtatlas.schemas.catalog import declared_tables
 from cgtatlas.store.checksum import Checksum
 from cgtatlas.store.location import Location
-from cgtatlas.store.lock import exclusive
 from cgtatlas.store.manifest import DamagedFileError, TableManifest, encode_record
 from cgtatlas.store.spreadsheet import write_csv
 from cgtatlas.store.tables import read_batches, table_manifest, table_names
@@ -46,7 +46,7 @@ _DOCUMENTS: dict[str, Callable[[Dataset], str]] = {
     "datapackage.json": datapackage,
 }
 
-Report = Callable[[], Mapping[str, Checksum]]
+Report = Callable[[Location], Mapping[str, Checksum]]
 """Brings the claims, figures and site up to date, and lists their files."""
 
 
@@ -64,11 +64,9 @@ def publish(publication: Publication, report: Report, watcher: Watcher) -> Datas
     refuse_if_taken(destination, version)
     advance = watcher.advance
     with ExitStack() as stack:
-        # A store that we may not write to can be published all the same.
-        with suppress(StoreError):
-            stack.enter_context(exclusive(store, watcher.note))
+        store = stack.enter_context(for_writing_if_allowed(store, watcher.note))
         studies = {name: StudyIndex.of(store, name) for name in finished_studies(store, advance)}
-        shown = report()
+        shown = report(store)
         manifests = _public_tables(store, studies)
         tables = [
             ReleasedTable(declared_tables()[m.name], m.study, m.rows, m.content) for m in manifests
@@ -99,7 +97,7 @@ def publish(publication: Publication, report: Report, watcher: Watcher) -> Datas
 
 def _public_tables(store: Location, studies: Mapping[str, StudyIndex]) -> list[TableManifest]:
     """The studies' tables, and those derived from them, such as the claims."""
-    computed = {name for index in studies.values() for name in index.record.tables}
+    computed = {name for index in studies.values() for name in index.commit.tables}
     known = computed | (declared_tables().keys() & table_names(store))
     manifests = (table_manifest(store, name) for name in sorted(known))
     return [m for m in manifests if m.name in computed or m.study is None]

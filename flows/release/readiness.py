@@ -11,7 +11,7 @@ from cgtatlas.store.records import recorded_studies
 from cgtatlas.store.verify import store_problems
 
 _OBSTACLES = {
-    "unfinished": "is unfinished; `cgtatlas run {study}` finishes it",
+    "unfinished": "is unfinished; `cgtatlas run {study}` finishes it, or see `cgtatlas forget`",
     "outdated": "was computed by other code; `cgtatlas run {study}` brings it up to date",
     "damaged": "is damaged; `cgtatlas verify --repair` mends a store",
 }
@@ -30,11 +30,12 @@ def _refuse_states(store: Location, states: dict[str, str], refused: Sequence[st
 
 
 def finished_studies(store: Location, advance: Advance) -> list[str]:
-    """The studies that were ever run. Raises unless each is finished, current and whole."""
+    """The studies that were asked for. Raises unless each is finished, current and whole."""
     studies = recorded_studies(store)
     for study in set(studies) - set(study_names()):
         raise AtlasError(f"cannot publish {store.name}: this cgtatlas has no study {study}")
     states = {study: study_status(store, study).state for study in studies}
+    studies = [study for study in studies if states[study] != "not run"]
     _refuse_states(store, states, ("unfinished", "outdated"))
     if problems := store_problems(store, advance=advance):
         raise StoreError(

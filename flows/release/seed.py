@@ -10,6 +10,8 @@ import pyarrow as pa
 
 from cgtatlas.base.advance import Advance
 from cgtatlas.base.errors import InputError, StoreError
+from cgtatlas.flows import format_1
+from cgtatlas.flows.opening import for_writing
 from cgtatlas.flows.progress import Watcher
 from cgtatlas.flows.release.bundle import StudyIndex, read_bundle
 from cgtatlas.flows.release.check import file_problems, is_release, versions_in
@@ -20,10 +22,9 @@ from cgtatlas.store.checksum import Checksum
 from cgtatlas.store.content import content_hash
 from cgtatlas.store.dataset import commit_table
 from cgtatlas.store.location import Location, MissingFileError
-from cgtatlas.store.lock import exclusive
-from cgtatlas.store.manifest import DamagedFileError, StoredFile
+from cgtatlas.store.manifest import DamagedFileError, StoredFile, format_of
 from cgtatlas.store.parquet import write_parquet
-from cgtatlas.store.records import begun_params, begun_path, finished_params, mark_begun
+from cgtatlas.store.records import Commit, StudyRecord, current_record
 from cgtatlas.store.root import mark
 
 _MALFORMED = (tarfile.TarError, pa.ArrowException, StopIteration, KeyError, TypeError, ValueError)
@@ -56,9 +57,12 @@ def _checked_record(release: Location, advance: Advance) -> ReleaseRecord:
 def _read_index(release: Location, record: ReleaseRecord, study: str) -> StudyIndex:
     problem = f"{bundle_path(study)} is not what cgtatlas writes"
     try:
-        with release.open(bundle_path(study)) as file, read_bundle(file) as (index, _):
+        with (
+            release.open(bundle_path(study)) as file,
+            read_bundle(file, format_of(release, RECORD)) as (index, _),
+        ):
             index.working_files()
-            is_described = index.record.tables.keys() <= {table.name for table in record.tables}
+            is_described = index.commit.tables.keys() <= {table.name for table in record.tables}
     except _MALFORMED:
         raise _damaged(release, problem) from None
     if not (is_described and index.stays_within(study)):
@@ -66,31 +70,39 @@ def _read_index(release: Location, record: ReleaseRecord, study: str) -> StudyIn
     return index
 
 
-def _refuse_other_work(store: Location, index: StudyIndex) -> None:
+def _record_for(store: Location, index: StudyIndex) -> StudyRecord:
     """The same study with the same parameters is an earlier seeding, perhaps interrupted."""
-    study = index.record.study
-    for params in (finished_params(store, study), begun_params(store, study)):
-        if params not in (None, index.record.params):
-            raise InputError(f"{store.name} has its own run of {study}; seed a new store")
+    record = current_record(store, index.study, index.commit.tables)
+    if record.goal not in (None, index.commit.params):
+        raise InputError(f"{store.name} has its own run of {index.study}; seed a new store")
+    return replace(record, goal=index.commit.params).releasing((), but=index.commit.labels)
 
 
 def seed(release: Location, store: Location, watcher: Watcher) -> dict[str, StudyIndex]:
-    """Returns what was seeded. Each study's record is written last, as in a run."""
+    """Returns what was seeded. As in a run, each goal is written first, and each commit last."""
     if is_release(store) or f"{store.name}/".startswith(f"{release.name}/"):
         raise InputError(f"{store.name} is in a release, which never changes; give another --store")
     advance = watcher.advance
     record = _checked_record(release, advance)
     studies = {study: _read_index(release, record, study) for study in record.studies}
-    with exclusive(store, watcher.note):
+    release_format = format_of(release, RECORD)
+    with for_writing(store, watcher.note):
         mark(store)
-        for index in studies.values():
-            _refuse_other_work(store, index)
+        records = {study: _record_for(store, index) for study, index in studies.items()}
+        for study_record in records.values():
+            study_record.write(store)
         for study, index in studies.items():
-            mark_begun(store, study, index.record.params)
-        for study, index in studies.items():
-            with release.open(bundle_path(study)) as file, read_bundle(file) as (_, contents):
+            with (
+                release.open(bundle_path(study)) as file,
+                read_bundle(file, release_format) as (_, contents),
+            ):
                 _unpack(release, store, index, contents, advance)
-            _commit(store, record, index, _cut_parts(release, store, record, index, advance))
+            commit = _commit(
+                store, record, index, _cut_parts(release, store, record, index, advance)
+            )
+            records[study].committing(commit, releases_last=False).write(store)
+            if release_format == 1:
+                format_1.convert_shards(store, study)
     return studies
 
 
@@ -109,7 +121,7 @@ def _unpack(
             target.seek(0)
             if Checksum.of(target) != Checksum(file.bytes, file.sha256):
                 raise _damaged(release, f"its copy of {file.path} does not match")
-        advance(f"seeding: {index.record.study}", done, len(files))
+        advance(f"seeding: {index.study}", done, len(files))
 
 
 def _cut_parts(
@@ -117,8 +129,8 @@ def _cut_parts(
 ) -> dict[str, StoredFile]:
     """The parts as written now, by path. Another Arrow may give the same values other bytes."""
     written = {}
-    for table in (table for table in record.tables if table.name in index.record.tables):
-        parts = index.parts(table.name)
+    for table in (table for table in record.tables if table.name in index.commit.tables):
+        parts = index.commit.parts(table.name)
         with release.open(table.path) as file:
             pieces = cut(table.declaration, file, [part.rows for part in parts])
             for done, (part, rows) in enumerate(zip(parts, pieces, strict=True), 1):
@@ -131,13 +143,13 @@ def _cut_parts(
 
 def _commit(
     store: Location, record: ReleaseRecord, index: StudyIndex, written: Mapping[str, StoredFile]
-) -> None:
-    study = index.record
-    for shard in index.shards.values():
+) -> Commit:
+    manifests = {}
+    for key, shard in index.commit.manifests.items():
         tables = {name: written.get(file.path, file) for name, file in shard.tables.items()}
-        replace(shard, tables=tables).write(store)
-    for table in (table for table in record.tables if table.name in study.tables):
-        parts = [written[part.path] for part in index.parts(table.name)]
-        commit_table(store, table.declaration, parts, study.study, study.params)
-    study.write(store)
-    store.remove(begun_path(study.study))
+        manifests[key] = replace(shard, tables=tables)
+        manifests[key].write(store)
+    commit = replace(index.commit, manifests=manifests)
+    for table in (table for table in record.tables if table.name in commit.tables):
+        commit_table(store, table.declaration, commit.parts(table.name), index.study, commit.params)
+    return commit

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from cgtatlas.base.errors import InputError
-from cgtatlas.flows.reach import reach
+from cgtatlas.flows.list_options import extent_by_count
 from cgtatlas.flows.study import Params, Shard, Stage, Step, Study
 from cgtatlas.schemas.nim import CLOSURE, TRIPLES
 
@@ -36,7 +36,7 @@ STUDY = Study(
     name="nim",
     summary="Bouton's two closure properties, checked for Nim and for misère Nim.",
     options=(
-        reach(
+        extent_by_count(
             "boxes",
             "All positions of at most HEAPS heaps of at most LARGEST, as a list of HEAPS:LARGEST.",
             form="HEAPS:LARGEST",

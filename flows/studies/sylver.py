@@ -6,6 +6,7 @@ from cgtatlas.estimate import Estimate
 from cgtatlas.flows.options import extent
 from cgtatlas.flows.study import Params, Shard, Stage, Step, Study
 from cgtatlas.schemas.sylver import census as tables
+from cgtatlas.store.manifest import ShardManifest
 from cgtatlas.sylver.census import layout, needs
 from cgtatlas.sylver.census.layout import GROWTH, LAST_SMALL_GENUS, LAST_SMALL_ROWS_GENUS
 
@@ -31,7 +32,7 @@ def _rows_genus(params: Params) -> int:
 
 
 def _small(step: Step, what: str, flag: str, stop: int, last: int, unit: float) -> list[Shard]:
-    """A shard for each small genus. The last that there can be stores what later ones need."""
+    """A shard for each small genus. That of genus `last` also stores what the next genus reads."""
     return [
         Shard(
             step,
@@ -81,10 +82,16 @@ def _plan(params: Params) -> Iterator[Stage]:
     yield Stage("totals", totals)
 
 
+def _measured_part(shard: ShardManifest) -> needs.Part:
+    sizes = (sum(file.bytes for file in files.values()) for files in (shard.tables, shard.arrays))
+    usage = shard.cpu_seconds, shard.peak_bytes
+    return needs.Part(shard.params["genus"], shard.params["span"], *usage, *sizes)
+
+
 def _estimate(params: Params, stored: Sequence[Shard], workers: int) -> Estimate:
     def left(work: needs.Work, step: Step, genus: int) -> Estimate:
         manifests = [shard.manifest for shard in stored if shard.step == step and shard.manifest]
-        return work.needs(genus, manifests, workers)
+        return work.needs(genus, list(map(_measured_part, manifests)), workers)
 
     census = left(needs.CENSUS, _COUNT, params["max_genus"])
     rows = left(needs.ROWS, _ROWS, _rows_genus(params))

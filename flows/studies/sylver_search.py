@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from cgtatlas.base.errors import InputError
-from cgtatlas.flows.options import Option, extent
+from cgtatlas.flows.options import collection, extent
 from cgtatlas.flows.study import Params, Shard, Stage, Step, Study
 from cgtatlas.schemas.sylver.search.costs import COSTS, DEEPENING, SUMMARY, UNDER_EVERY_ORDER
 from cgtatlas.sylver.search.orders import NAMED_ORDERS, parse_order
@@ -24,10 +24,6 @@ def _parse_orders(value: Any, folder: Path) -> list[str]:
     if not isinstance(texts, list) or not all(isinstance(text, str) for text in texts):
         raise InputError("it must be a list of move orders, or one text with commas between them")
     return sorted({parse_order(text).name for text in texts if text.strip()})
-
-
-def _orders_option(name: str, help: str) -> Option:
-    return Option(name, help, [], _parse_orders, widen=lambda old, new: sorted({*old, *new}))
 
 
 def _batches(params: Params) -> dict[str, list[list[str]]]:
@@ -74,10 +70,17 @@ STUDY = Study(
             maximum=31,
             deep=26,
         ),
-        _orders_option("orders", "Move orders to add, as rules such as 'most gaps_closed'."),
-        _orders_option(
+        collection(
+            "orders",
+            "Move orders to add, as rules such as 'most gaps_closed'.",
+            default=[],
+            parse=_parse_orders,
+        ),
+        collection(
             "deepening_orders",
             "Orders, besides smallest_first, under which the three deepening proofs also run.",
+            default=[],
+            parse=_parse_orders,
         ),
     ),
     tables=(COSTS, SUMMARY),

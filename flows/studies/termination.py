@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from cgtatlas.base.errors import InputError
+from cgtatlas.flows.list_options import position_list
 from cgtatlas.flows.options import extent
-from cgtatlas.flows.position_list import position_list
 from cgtatlas.flows.study import Params, Shard, Stage, Step, Study
 from cgtatlas.schemas.sylver.termination import (
     TERMINATION_HEIGHTS,

@@ -5,7 +5,7 @@ from itertools import pairwise
 from math import comb
 
 from cgtatlas.base.errors import InputError
-from cgtatlas.flows.reach import reach
+from cgtatlas.flows.list_options import extent_by_count
 from cgtatlas.flows.study import Params, Shard, Stage, Step, Study
 from cgtatlas.schemas.welter import CENSUS, POSITIONS, SCORES
 
@@ -46,7 +46,7 @@ STUDY = Study(
     name="welter",
     summary="Welter's game by mex, by the closed form and by matchings of its coins.",
     options=(
-        reach(
+        extent_by_count(
             "strips",
             "All positions of COINS coins on SQUARES squares, as a list of COINS:SQUARES.",
             form="COINS:SQUARES",

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from cgtatlas.flows.options import Option, extent
+from cgtatlas.flows.options import collection, extent
 from cgtatlas.flows.study import Params, Shard, Stage, Step, Study
 from cgtatlas.schemas.wythoff import (
     COLD,
@@ -109,12 +109,11 @@ STUDY = Study(
             minimum=1,
             maximum=2**25,
         ),
-        Option(
+        collection(
             "constants",
             "Constants to try in place of the golden ratio, such as 1.62, 13/8, sqrt(3).",
-            sorted(_RIVALS.split()),
-            _parse_constants,
-            widen=lambda stored, asked: sorted({*stored, *asked}),
+            default=_RIVALS.split(),
+            parse=_parse_constants,
         ),
     ),
     tables=(GRUNDY, CORNER, PIECES, ROWS, COLD, PARTITION, CONSTANTS, DOUBLES),

@@ -1,57 +1,92 @@
-"""Find the files that nothing refers to. A file that is not named as ours is never one."""
+"""Which shards `gc` removes: those that the user has let go, and that no goal needs."""
 
-import re
+from dataclasses import dataclass, field
 
+from cgtatlas.base.advance import Advance
 from cgtatlas.base.errors import StoreError
-from cgtatlas.flows.planning.plan import make_plan, with_defaults
+from cgtatlas.flows.planning.intent import read_study_record
+from cgtatlas.flows.planning.plan import committed_plan, make_plan
 from cgtatlas.flows.planning.registry import load_study, study_names
-from cgtatlas.store.folder import SCRATCH
+from cgtatlas.store.gc import Shards, leftovers, share_parts
 from cgtatlas.store.location import Location
-from cgtatlas.store.manifest import KEY_DIGITS
-from cgtatlas.store.records import (
-    StudyRecord,
-    begun_params,
-    begun_path,
-    finished_params,
-    finished_path,
-    recorded_studies,
-)
-
-_KEY = f"[0-9a-f]{{{KEY_DIGITS}}}"
-_SHARD_FILE = re.compile(rf"shards/(\w+)/({_KEY})\.(?:json|[^/]+\.parquet|[^/]+\.npy)")
-_SCRATCH_FILE = re.compile(
-    rf"{re.escape(SCRATCH)}/{_KEY}(?:/(?:_manifest\.json|part-\d+-{_KEY}\.parquet))?"
-)
+from cgtatlas.store.records import StudyRecord, record_path, recorded_studies
+from cgtatlas.store.shards import SHARD_FILE, StoredShards
 
 
-def _keys_in_use(location: Location, study: str) -> set[str] | None:
-    """Those of the last finished run and of an interrupted one, or None if that is not known."""
-    keys = set()
-    if location.exists(finished_path(study)):
-        keys.update(StudyRecord.read(location, study).keys)
-    elif not location.exists(begun_path(study)):
-        if finished_params(location, study) is not None:
-            path = location.describe(finished_path(study))
-            raise StoreError(f"{path} is missing; run `cgtatlas verify --repair` first")
-        return None
-    if location.exists(begun_path(study)):
-        params = begun_params(location, study)
-        if params is None or study not in study_names():
-            return None
-        declared = load_study(study)
-        plan = make_plan(location, declared, with_defaults(declared, params))
-        keys.update(shard.key for shard in plan.shards)
-    return keys
+@dataclass
+class Garbage:
+    location: Location
+    leftovers: dict[str, int]
+    """The files that killed processes were writing."""
+    released: dict[str, Shards] = field(default_factory=dict)
+    """What was forgotten, cut back or replaced, by study."""
+    unclaimed: dict[str, Shards] = field(default_factory=dict)
+    """Finished shards that nothing needs, but that the user never let go, by study."""
+    skipped: dict[str, str] = field(default_factory=dict)
+    """Why all of a study's shards are kept."""
+
+    def files(self, *, with_unclaimed: bool) -> dict[str, int]:
+        groups = [*self.released.values(), *(self.unclaimed.values() if with_unclaimed else ())]
+        return {path: n for group in groups for path, n in group.files.items()} | self.leftovers
 
 
-def garbage(location: Location) -> dict[str, int]:
-    """The size of each such file, by its path. Manifests come first, and should go first."""
-    found = {p: size for p, size in location.list(SCRATCH).items() if _SCRATCH_FILE.fullmatch(p)}
-    shard_files = location.list("shards")
-    studies = {*recorded_studies(location), *(path.split("/")[1] for path in shard_files)}
-    in_use = {study: _keys_in_use(location, study) for study in studies if study.isidentifier()}
-    for path, size in shard_files.items():
-        match = _SHARD_FILE.fullmatch(path)
-        if match and (keys := in_use.get(match[1])) is not None and match[2] not in keys:
-            found[path] = size
-    return dict(sorted(found.items(), key=lambda file: (not file[0].endswith(".json"), file[0])))
+def find_garbage(location: Location) -> Garbage:
+    garbage = Garbage(location, leftovers(location))
+    with_shards = {m["study"] for m in map(SHARD_FILE.fullmatch, location.list("shards")) if m}
+    for name in sorted(with_shards):
+        if why := _sort_shards(garbage, name):
+            garbage.skipped[name] = why
+    return garbage
+
+
+def _sort_shards(garbage: Garbage, name: str) -> str | None:
+    """Returns why nothing of the study can go, if it is not known what the study needs."""
+    location = garbage.location
+    if name not in study_names():
+        return "this cgtatlas has no such study"
+    study = load_study(name)
+    record = read_study_record(location, study)
+    if not location.exists(record_path(name)):
+        if record.goal is None:
+            return "no run here has asked for it"
+        path = location.describe(record_path(name))
+        raise StoreError(f"{path} is missing; run `cgtatlas verify --repair` first")
+    StudyRecord.read(location, name)  # Refuses a damaged record.
+
+    commit, needed, is_finished = record.commit, set(), True
+    if record.goal is not None:
+        plan = make_plan(location, study, record.goal, commit.failures if commit else None)
+        if commit and committed_plan(location, study, commit).outdates(commit):
+            return "its code has changed, and it has not been run since"
+        if plan.is_partial:
+            return "it is unfinished, and what it will need is not known yet"
+        needed, is_finished = plan.keys.union(commit.labels if commit else ()), not plan.missing
+
+    stored = StoredShards(location, name)
+    spare = stored.keys() - needed
+    # Files without a manifest are no finished work.
+    unclaimed = stored.manifests(spare.difference(record.released)).keys()
+    if released := spare - unclaimed:
+        garbage.released[name] = Shards.of(stored, released)
+    if unclaimed and is_finished:
+        garbage.unclaimed[name] = Shards.of(stored, unclaimed)
+    return None
+
+
+def collect(garbage: Garbage, *, with_unclaimed: bool, advance: Advance) -> int:
+    """Remove it, under the store's lock. Returns the bytes that linking parts saves besides."""
+    location, files = garbage.location, garbage.files(with_unclaimed=with_unclaimed)
+    for done, path in enumerate(files, 1):
+        location.remove(path)
+        advance("removing files", done, len(files))
+    saved = 0
+    for name in recorded_studies(location):
+        record = StudyRecord.read(location, name)
+        left = StoredShards(location, name).keys()
+        if record.goal is None and not left:
+            location.remove(record_path(name))
+        elif gone := set(record.released) - left:
+            record.releasing((), but=gone).write(location)
+        if record.commit:
+            saved += share_parts(location, record.commit)
+    return saved

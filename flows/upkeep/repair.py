@@ -1,46 +1,72 @@
-"""Mend what an audit found, by computing the damaged shards again and nothing else."""
+"""Mend what an audit found: from the store's own copies if possible, or else by computing."""
 
-from cgtatlas.base.errors import StoreError
+from functools import partial
+
 from cgtatlas.flows import engine
 from cgtatlas.flows.cluster.client import Cluster
-from cgtatlas.flows.planning.plan import Plan, make_plan, with_defaults
-from cgtatlas.flows.planning.registry import load_study
+from cgtatlas.flows.outcome import RunOutcome
+from cgtatlas.flows.planning.intent import intent_to_commit, read_study_record
+from cgtatlas.flows.planning.plan import committed_plan
+from cgtatlas.flows.planning.registry import load_study, study_names
 from cgtatlas.flows.progress import Watcher
-from cgtatlas.store.records import begun_params, finished_params, finished_record, mark_begun
+from cgtatlas.flows.study_run import Orchestrator
+from cgtatlas.schemas.catalog import declared_tables
+from cgtatlas.store.dataset import commit_table, is_current
+from cgtatlas.store.location import Location
+from cgtatlas.store.records import StudyRecord, current_record
+from cgtatlas.store.restore import restore_shards
 from cgtatlas.store.root import mark
+from cgtatlas.store.shards import StoredShards
 from cgtatlas.store.verify import Audit
 
 
-def _plan(audit: Audit, name: str) -> Plan:
-    location, study = audit.location, load_study(name)
-    params = finished_params(location, name)
-    if params is None:
-        raise StoreError(f"nothing says how far {name} had gone; `cgtatlas run {name}` redoes it")
-    plan = make_plan(location, study, with_defaults(study, params))
-    record = finished_record(location, name)
-    if record and not {shard.key for shard in plan.missing} <= set(record.keys):
-        raise StoreError(
-            f"the code of {name} has changed since it was stored, so it cannot be mended"
-            f" in part; `cgtatlas run {name}` redoes it"
-        )
-    return plan
+def _obstacle(location: Location, name: str) -> str | None:
+    """Why the study's shards cannot be computed again, if they cannot."""
+    if name not in study_names():
+        return "this cgtatlas has no such study"
+    study = load_study(name)
+    record = read_study_record(location, study)
+    if record.reached is None:
+        return f"nothing says how far it had gone; `cgtatlas run {name}` goes on from its shards"
+    if record.commit and committed_plan(location, study, record.commit).outdates(record.commit):
+        return f"its code has changed; `cgtatlas run {name}` redoes it"
+    return None
 
 
-def repair(audit: Audit, cluster: Cluster, watcher: Watcher) -> engine.RunOutcome:
-    """The caller holds the store's lock."""
+def _mend_from_copies(location: Location, record: StudyRecord) -> None:
+    """Shards from the tables' parts, and parts from shards."""
+    declared, commit = declared_tables(), record.commit
+    if commit is None:
+        return
+    restore_shards(location, record, declared)
+    whole = StoredShards(location, record.study).manifests(commit.labels)
+    for name, keys in commit.tables.items():
+        if name in declared and whole.keys() >= set(keys):
+            sources = [whole[key].tables[name] for key in keys]
+            if not is_current(location, name, sources):
+                commit_table(location, declared[name], sources, record.study, commit.params)
+
+
+def repair(
+    audit: Audit, cluster: Cluster, watcher: Watcher, orchestrator: Orchestrator
+) -> RunOutcome:
+    """The caller holds the store's lock. A study that cannot be mended holds up no other."""
     location = audit.location
-    plans = [_plan(audit, name) for name in sorted(audit.studies)]
-    interrupted = {name: begun_params(location, name) for name in audit.studies}
     # To a run, a file that is gone is work to do. Records stay, since a run replaces them.
     for path in audit.problems:
         if path.startswith(("shards/", "tables/")):
             location.remove(path)
     mark(location)
-    studies = [(plan.study, plan.params) for plan in plans]
+    studies = {}
+    for name in sorted(audit.studies):
+        _mend_from_copies(location, current_record(location, name, ()))
+        if why := _obstacle(location, name):
+            watcher.note(f"No shard of {name} can be computed again: {why}.")
+        else:
+            studies[name] = partial(intent_to_commit, load_study(name))
     outcome = engine.run(
-        engine.Request(location, studies, cluster, is_exact=True, is_forced=True), watcher
+        engine.Job(location, studies, cluster, is_forced=True), watcher, orchestrator
     )
-    for name, params in interrupted.items():
-        if params is not None and params != finished_params(location, name):
-            mark_begun(location, name, params)
+    for error in outcome.errors:
+        watcher.note(str(error))
     return outcome

@@ -3,15 +3,16 @@
 from dataclasses import dataclass, field
 
 from cgtatlas.base.errors import InputError
-from cgtatlas.cli.reporting import current_report
 from cgtatlas.figures import report
 from cgtatlas.flows.cluster.client import Cluster
+from cgtatlas.flows.opening import for_writing, previewed
 from cgtatlas.flows.progress import Watcher
 from cgtatlas.flows.release.check import is_release, release_problems, versions_in
+from cgtatlas.flows.report import current_report
+from cgtatlas.flows.study_run import Orchestrator
 from cgtatlas.flows.upkeep.repair import repair
 from cgtatlas.store.address import open_location
 from cgtatlas.store.location import Location
-from cgtatlas.store.lock import exclusive
 from cgtatlas.store.root import is_marked, open_store
 from cgtatlas.store.verify import audit_store
 
@@ -30,7 +31,9 @@ def _problems(location: Location, watcher: Watcher) -> dict[str, str]:
     return audit_store(location, watcher.advance).problems | report.damaged(location)
 
 
-def verify(url: str, repair_on: Cluster | None, watcher: Watcher) -> Verdict:
+def verify(
+    url: str, repair_on: Cluster | None, watcher: Watcher, orchestrator: Orchestrator
+) -> Verdict:
     """Check a store or a release, and mend a store if told where to compute."""
     location = open_location(url)
     if is_release(location):
@@ -41,13 +44,13 @@ def verify(url: str, repair_on: Cluster | None, watcher: Watcher) -> Verdict:
         raise InputError(f"name one release, such as {location.describe(versions[-1])}")
     location = open_store(url)
     if repair_on is None:
-        return Verdict(location.name, _problems(location, watcher))
-    with exclusive(location, watcher.note):
+        return Verdict(location.name, _problems(previewed(location), watcher))
+    with for_writing(location, watcher.note):
         audit, drawn = audit_store(location, watcher.advance), report.damaged(location)
         found = audit.problems | drawn
         if not found:
             return Verdict(location.name, {})
-        outcome = repair(audit, repair_on, watcher)
+        outcome = repair(audit, repair_on, watcher, orchestrator)
         for path in drawn:
             location.remove(path)
         if drawn or any(path.startswith("tables/claims/") for path in found):

@@ -7,22 +7,22 @@ from pathlib import Path
 
 from cgtatlas.base.errors import InputError
 from cgtatlas.base.user_input import read_text, tidy
-from cgtatlas.octal.code import Code
 from cgtatlas.octal.notation import read_codes
 
 _HEADINGS = ("code", "codes", "octal code", "octal codes", "octal", "game", "games")
 
 
-def read_code_file(path: Path) -> list[Code]:
+def read_code_file(path: Path) -> dict[str, str]:
+    """As `read_codes` gives them."""
     text = read_text(path)
     try:
         column = _column(text)
     except csv.Error as error:
         raise InputError(f"{path} is neither a list nor a table: {error}") from None
-    codes = []
+    codes: dict[str, str] = {}
     for number, entry in column or enumerate(text.split("\n"), 1):
         try:
-            codes += read_codes(entry.partition("#")[0])
+            codes |= read_codes(entry.partition("#")[0])
         except InputError as error:
             hint = "" if column or codes else " (a table needs a column named code)"
             raise InputError(f"{path}, line {number}: {error}{hint}") from None

@@ -97,14 +97,19 @@ def split_code(text: str) -> tuple[Code, str]:
     return read_code(first.rstrip(",:")), rest.strip()
 
 
-def read_codes(text: str) -> list[Code]:
-    """Codes, names and families, between commas, semicolons or spaces. `0,77` is one code."""
-    codes = []
+def read_codes(text: str) -> dict[str, str]:
+    """Codes, names and families, between commas, semicolons or spaces. `0,77` is one code.
+
+    Returns each code in its usual form, with the word that was typed for it.
+    """
+    codes: dict[str, str] = {}
     for word in re.split(r"[\s;]+", _TWO_WORD_NAME.sub(r"\1-", tidy(text))):
         word = word.strip(',[]"')
         for item in [word] if _DECIMAL_COMMA.fullmatch(word) else filter(None, word.split(",")):
-            family = _BY_FAMILY.get(_letters(item))
-            codes += _family(*family) if family else [read_code(item)]
+            if family := _BY_FAMILY.get(_letters(item)):
+                codes |= {str(code): str(code) for code in _family(*family)}
+            else:
+                codes[str(read_code(item))] = item
     return codes
 
 

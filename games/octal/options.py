@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from cgtatlas.base.errors import InputError
-from cgtatlas.base.user_input import quoted, tidy
+from cgtatlas.base.user_input import SpelledList, quoted, tidy
 from cgtatlas.octal.code_file import read_code_file
 from cgtatlas.octal.limits import heap_limit
 from cgtatlas.octal.notation import read_code, read_codes
@@ -20,22 +20,21 @@ _FILE_NAME = re.compile(r".*[/\\].*|.*\.[A-Za-z]+")
 
 def parse_codes(value: Any, folder: Path) -> list[str]:
     """A list in TOML, a list in text, or the name of a file."""
-    codes = []
+    codes = {}
     for item in value if isinstance(value, list | tuple) else [value]:
         if not isinstance(item, str):
-            codes.append(read_code(item))
+            codes[str(read_code(item))] = str(item)
             continue
         try:
-            codes += read_codes(item)
+            codes |= read_codes(item)
         except InputError:
             path = folder / os.path.expanduser(item)  # noqa: PTH111
             if not (os.path.exists(path) or _FILE_NAME.fullmatch(item)):  # noqa: PTH110
                 raise
-            codes += read_code_file(path)
-    texts = sorted(set(map(str, codes)))
-    if not 0 < len(texts) <= MAX_CODES:
-        raise InputError(f"give from 1 to {MAX_CODES:,} codes, not {len(texts):,}")
-    return texts
+            codes |= read_code_file(path)
+    if not 0 < len(codes) <= MAX_CODES:
+        raise InputError(f"give from 1 to {MAX_CODES:,} codes, not {len(codes):,}")
+    return SpelledList(sorted(codes), codes)
 
 
 def parse_heaps(value: Any, folder: Path) -> dict[str, int]:
@@ -51,7 +50,7 @@ def parse_heaps(value: Any, folder: Path) -> dict[str, int]:
     for name, limit in pairs:
         if isinstance(limit, Mapping):
             raise InputError('put each code in quotes, as in {all = 1000, "0.16" = 600000}')
-        for key in [ALL] if name in ("", ALL) else map(str, read_codes(name)):
+        for key in [ALL] if name in ("", ALL) else read_codes(name):
             if key == ALL and ALL in limits:
                 raise InputError(f"{quoted(value)} gives two limits for all codes")
             limits[key] = heap_limit(limit)
@@ -65,13 +64,10 @@ def limits_of(params: Mapping[str, Any]) -> dict[str, int]:
     return {code: params["heaps"].get(code, params["heaps"][ALL]) for code in params["codes"]}
 
 
-def widen(stored: Mapping[str, Any], asked: Mapping[str, Any]) -> dict[str, Any]:
-    """Every code of either, each as far as it was or is wanted, and no further."""
-    limits = limits_of(stored)
-    wider = {code: n for code, n in limits_of(asked).items() if n > limits.get(code, 0)}
-    if not wider:
-        return dict(stored)
-    limits = dict(sorted((limits | wider).items()))
-    ((usual, _),) = Counter(limits.values()).most_common(1)
-    exceptions = {code: limit for code, limit in limits.items() if limit != usual}
-    return {"codes": list(limits), "heaps": {ALL: usual, **exceptions}}
+def with_limits(params: Mapping[str, Any], limits: Mapping[str, int]) -> dict[str, Any]:
+    """The parameters whose `limits_of` are these."""
+    codes = sorted(limits)
+    counts = Counter(limits[code] for code in codes)
+    usual = max(counts, key=counts.__getitem__, default=params["heaps"][ALL])
+    exceptions = {code: limits[code] for code in codes if limits[code] != usual}
+    return {**params, "codes": codes, "heaps": {ALL: usual, **exceptions}}

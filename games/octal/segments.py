@@ -1,6 +1,6 @@
 """The shards that compute a Grundy sequence, each going on from those before it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from cgtatlas.kernels.octal.state import Values
 from cgtatlas.octal.code import Code
-from cgtatlas.octal.period import Periodicity, grow_until_proved
-from cgtatlas.octal.sequence import GrundySequence
+from cgtatlas.octal.period import Periodicity, grow_until_proved, periodicity
+from cgtatlas.octal.sequence import VALUE_LIMIT, GrundySequence, ValueLimitError
 from cgtatlas.schemas.octal import SEQUENCES
 from cgtatlas.shard import Facts, ShardContext, ShardResult
 
@@ -21,13 +21,11 @@ def compute(context: ShardContext, code: str, stop: int) -> ShardResult:
     """The values from the end of the `earlier` segments to heap `stop`, or to a proof."""
     room, start = joined(context.arrays("earlier", "values"), stop)
     sequence = GrundySequence(Code.of(code), room, start)
-    values, found = grow_until_proved(sequence, stop, context.pause)
+    values, facts = _grow(sequence, stop, context.pause)
     new = values[start:]
     # Later segments map this array, which is many times quicker than decoding the table.
-    compact = new.astype(np.min_scalar_type(int(new.max())))
-    return ShardResult(
-        {SEQUENCES: _runs(code, start, new)}, facts_of(sequence, values, found), {"values": compact}
-    )
+    compact = new.astype(np.min_scalar_type(int(new.max(initial=0))))
+    return ShardResult({SEQUENCES: _runs(code, start, new)}, facts, {"values": compact})
 
 
 def joined(segments: Sequence[NDArray[Any]], heaps: int) -> tuple[Values, int]:
@@ -39,7 +37,17 @@ def joined(segments: Sequence[NDArray[Any]], heaps: int) -> tuple[Values, int]:
     return room, known
 
 
-def facts_of(sequence: GrundySequence, values: Values, found: Periodicity) -> Facts:
+def _grow(sequence: GrundySequence, stop: int, pause: Callable[[], None]) -> tuple[Values, Facts]:
+    try:
+        values, found = grow_until_proved(sequence, stop, pause)
+    except ValueLimitError:
+        values = sequence.values[:-1]
+        facts = _facts(sequence, values, periodicity(sequence.code, values))
+        return values, {**facts, "value_limit": VALUE_LIMIT}
+    return values, _facts(sequence, values, found)
+
+
+def _facts(sequence: GrundySequence, values: Values, found: Periodicity) -> Facts:
     rare = sequence.rare_heaps
     return {
         "heaps": len(values),
@@ -53,7 +61,7 @@ def facts_of(sequence: GrundySequence, values: Values, found: Periodicity) -> Fa
 def probe(code: Code, heaps: int) -> Facts:
     """The facts of a first segment, without a store."""
     sequence = GrundySequence(code, np.empty(heaps, np.uint16))
-    return facts_of(sequence, *grow_until_proved(sequence, heaps, lambda: None))
+    return _grow(sequence, heaps, lambda: None)[1]
 
 
 def warm_up() -> None:

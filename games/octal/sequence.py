@@ -17,6 +17,10 @@ from cgtatlas.octal.stretch import longest_stretch, plan_stretch
 VALUE_LIMIT = 2**15
 
 
+class ValueLimitError(AtlasError):
+    """The last of the sequence's values does not fit a cell. All before it are right."""
+
+
 class GrundySequence:
     """Fills `room`, whose first `known` values are given."""
 
@@ -58,7 +62,7 @@ class GrundySequence:
 
     def _admit_larger_values(self) -> None:
         if self._bound >= VALUE_LIMIT:
-            raise AtlasError(
+            raise ValueLimitError(
                 f"the values of {self.code} reach the limit of {VALUE_LIMIT:,} "
                 f"at heap {self._known - 1:,}; ask for fewer heaps"
             )

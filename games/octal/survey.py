@@ -1,7 +1,7 @@
 """The shards that turn stored sequences into the survey's rows."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import count, takewhile
 from typing import Any
 
@@ -45,7 +45,7 @@ def describe(context: ShardContext, limits: Mapping[str, int]) -> ShardResult:
     return ShardResult({table: table.from_rows(rows) for table, rows in tables.items()})
 
 
-def gather(context: ShardContext) -> ShardResult:
+def gather(context: ShardContext, failed: Sequence[str] = ()) -> ShardResult:
     """The rows of all codes in order, and the count of those that each limit settles."""
     tables = {
         table: context.read("described", table).sort_by([(name, "ascending") for name in table.key])
@@ -53,10 +53,17 @@ def gather(context: ShardContext) -> ShardResult:
     }
     games = tables[SURVEY].select(["heaps", "status"]).to_pylist()
     checkpoints = tables[CHECKPOINTS].select(["heap_limit", "status"]).to_pylist()
+    if failed:
+        no_period = Periodicity("failed")._asdict()
+        rows = tables[SURVEY].to_pylist()
+        tables[SURVEY] = SURVEY.from_rows(r | no_period if r["code"] in failed else r for r in rows)
     return ShardResult({**tables, UNSETTLED: UNSETTLED.from_rows(_unsettled(games, checkpoints))})
 
 
 def _own_values(context: ShardContext, standard: str, shift: int, heaps: int) -> Values:
+    if not context.facts(standard):
+        # Its first segment failed, which leaves the heaps that have no move.
+        return np.zeros(heaps, np.uint16)
     last = context.facts(standard)[-1]
     segments = [np.zeros(shift, np.uint16), *context.arrays(standard, "values")]
     values, known = joined(segments, max(heaps, shift + last["heaps"]))

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from cgtatlas.kernels.subtraction.criterion import count_errors
 from cgtatlas.schemas.subtraction import CRITERION, GAMES
-from cgtatlas.shard import ShardContext, ShardResult
+from cgtatlas.shard import Facts, ShardContext, ShardResult
 from cgtatlas.subtraction.descriptions import KINDS, description_ranks
 from cgtatlas.subtraction.solving import Solutions, solve_all
 
@@ -27,18 +27,24 @@ def family_part(
     stop: int,
     heaps: int,
     criterion_heap: int,
+    resumes: bool = False,
 ) -> ShardResult:
     """Games `first` to `stop`, in dictionary order, of those with this size and largest move."""
     others = islice(combinations(range(1, max_move), move_count - 1), first, stop)
     games = np.full((stop - first, move_count), max_move, np.int32)
     games[:, :-1] = np.fromiter(chain.from_iterable(others), np.int32).reshape(games[:, :-1].shape)
-    return _survey(context, games, heaps, criterion_heap)
+    return _survey(context, games, heaps, criterion_heap, resumes)
 
 
 def listed_game(
-    context: ShardContext, *, moves: list[int], heaps: int, criterion_heap: int
+    context: ShardContext,
+    *,
+    moves: list[int],
+    heaps: int,
+    criterion_heap: int,
+    resumes: bool = False,
 ) -> ShardResult:
-    return _survey(context, np.array([moves], np.int32), heaps, criterion_heap)
+    return _survey(context, np.array([moves], np.int32), heaps, criterion_heap, resumes)
 
 
 def warm_up() -> None:
@@ -46,19 +52,44 @@ def warm_up() -> None:
     _criterion_errors(np.ones((1, 1), np.int32), 1)
 
 
-def _survey(context: ShardContext, games: Games, heaps: int, criterion_heap: int) -> ShardResult:
+def facts_of(games: pa.Table) -> Facts:
+    """`proved_within` is the least heap limit that proves every game, if all are proved."""
+    is_proved = games["period"].null_count == 0
+    return {"proved_within": pc.max(games["heaps"]).as_py() if is_proved else None}
+
+
+def _survey(
+    context: ShardContext, games: Games, heaps: int, criterion_heap: int, resumes: bool
+) -> ShardResult:
+    """If it `resumes`, the input `earlier` has the same games under other limits."""
     names = _names(games)
-    solutions = solve_all(games, heaps, context.pause)
-    errors = []
-    for first in range(0, len(games), _CRITERION_BATCH):
-        errors.append(_criterion_errors(games[first : first + _CRITERION_BATCH], criterion_heap))
-        context.pause()
-    return ShardResult(
-        {
-            GAMES: _game_rows(names, games, solutions, heaps),
-            CRITERION: _criterion_rows(names, np.concatenate(errors), criterion_heap),
-        }
-    )
+    if resumes:
+        rows = _resumed_rows(context, names, games, heaps)
+        criterion = context.read("earlier", CRITERION)
+    else:
+        rows = _game_rows(names, games, solve_all(games, heaps, context.pause), heaps)
+    if not resumes or criterion["max_heap"][0].as_py() != criterion_heap:
+        errors = []
+        for first in range(0, len(games), _CRITERION_BATCH):
+            batch = games[first : first + _CRITERION_BATCH]
+            errors.append(_criterion_errors(batch, criterion_heap))
+            context.pause()
+        criterion = _criterion_rows(names, np.concatenate(errors), criterion_heap)
+    return ShardResult({GAMES: rows, CRITERION: criterion}, facts_of(rows))
+
+
+def _resumed_rows(context: ShardContext, names: pa.Array, games: Games, heaps: int) -> pa.Table:
+    """Search only the games whose earlier row this limit would change."""
+    earlier = context.read("earlier", GAMES)
+    used, is_proved = earlier["heaps"].to_numpy(), earlier["period"].is_valid().to_numpy()
+    again = np.flatnonzero(np.where(is_proved, used > heaps, used != heaps))
+    if not len(again):
+        return earlier
+    solutions = solve_all(games[again], heaps, context.pause)
+    new = _game_rows(names.take(again), games[again], solutions, heaps)
+    order = np.arange(len(games))
+    order[again] = len(games) + np.arange(len(again))
+    return pa.concat_tables([earlier, new]).take(order)
 
 
 def _names(games: Games) -> pa.Array:

@@ -13,6 +13,9 @@ Typed = str | Iterable[int] | Position
 
 _CLOSING = dict(zip("{<⟨〈([‹", "}>⟩〉)]›", strict=True))
 _EMPTY = ("∅", "empty")
+_NUMBER = "[1-9][0-9]{0,17}"
+_PLAIN_LIST = re.compile(rf"{_NUMBER}(?:(?: {_NUMBER})*|(?:, ?{_NUMBER})*)")
+"""Most lines of a long file are like this, and need none of the checks."""
 
 
 def read_position(typed: Typed, *, as_gaps: bool = False) -> Position:
@@ -20,9 +23,8 @@ def read_position(typed: Typed, *, as_gaps: bool = False) -> Position:
     if isinstance(typed, Position):
         return typed
     numbers = _numbers_in(typed) if isinstance(typed, str) else _integers(typed)
-    for number in numbers:
-        if number < 1:
-            raise InputError(f"{quoted(number)} is not a positive integer")
+    if (least := min(numbers, default=1)) < 1:
+        raise InputError(f"{quoted(least)} is not a positive integer")
     return Position.from_gaps(numbers) if as_gaps else Position.of(numbers)
 
 
@@ -45,6 +47,8 @@ def _numbers_in(text: str) -> list[int]:
         plain = plain[1:-1].strip()
         if not plain:
             return []
+    if _PLAIN_LIST.fullmatch(plain):
+        return list(map(int, plain.replace(",", " ").split()))
     words = re.findall(r"[^\s,;]+", plain)
     numbers = [_number(word) for word in words]
     if not numbers:

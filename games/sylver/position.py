@@ -17,6 +17,8 @@ MAX_NUMBER = 10**12
 MAX_MULTIPLICITY = 10**6
 MAX_APERY_WORK = 3 * 10**7
 _UNREACHED = 2**61
+_SMALL_NUMBER = 2_000
+"""Up to here a set of bits finds minimal generators many times sooner than an Apéry set."""
 
 
 def apery_set(numbers: Iterable[int], modulus: int) -> tuple[NDArray[np.int64], list[int]]:
@@ -41,6 +43,20 @@ def apery_set(numbers: Iterable[int], modulus: int) -> tuple[NDArray[np.int64], 
     return least, needed
 
 
+def _small_generators(named: Sequence[int]) -> tuple[int, ...]:
+    """The ascending numbers that are no sum of smaller ones. Bit n of `sums` says if n is one."""
+    largest, sums, needed = named[-1], 1, []
+    in_range, last_addend = (2 << largest) - 1, largest - named[0]
+    for number in named:
+        if not sums >> number & 1:
+            needed.append(number)
+            step = number
+            while number <= last_addend and step <= largest:
+                sums |= sums << step & in_range
+                step *= 2
+    return tuple(needed)
+
+
 @dataclass(frozen=True)
 class Position:
     """The numbers named so far, as minimal generators. Build one with `Position.of`."""
@@ -50,6 +66,8 @@ class Position:
     @classmethod
     def of(cls, numbers: Iterable[int]) -> "Position":
         named = sorted(set(numbers))
+        if named and named[0] >= 1 and named[-1] <= _SMALL_NUMBER:
+            return cls(_small_generators(named))
         for number in named[:1] + named[-1:]:
             if number < 1:
                 raise InputError(f"{quoted(number)} is not a positive integer")
@@ -175,4 +193,4 @@ class Position:
 
 def spaced(numbers: Sequence[int]) -> str:
     """Generators as tables hold them: `5 7`."""
-    return " ".join(map(str, numbers))
+    return " ".join([f"{number}" for number in numbers])

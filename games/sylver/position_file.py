@@ -14,14 +14,14 @@ _DELIMITERS = ",;\t|"
 _MOST_REPORTED = 5
 
 
-def read_positions(path: Path) -> list[Position]:
-    """In the file's order. Bad lines are refused together, by number."""
+def read_positions(path: Path) -> list[tuple[Position, str]]:
+    """Each with its text, in the file's order. Bad lines are refused together, by number."""
     lines = read_text(path).split("\n")
     positions, faults = [], []
     try:
         for number, cell, heading in _cells(lines):
             try:
-                positions.append(_position_in(cell, heading))
+                positions.append((_position_in(cell, heading), str(cell).strip()))
             except InputError as error:
                 faults.append(f"line {number}: {error}")
     except csv.Error as error:

@@ -34,8 +34,9 @@ SYLVER_SOLUTIONS = Table(
         Column(
             "basis",
             "string",
-            "What settles the outcome.",
-            choices=("rules", "theorem", "search", "none"),
+            "What settles the outcome. `failed` if the search broke off with an error, which "
+            "`reason` then gives. Such a row has no invariant but the gcd.",
+            choices=("rules", "theorem", "search", "none", "failed"),
         ),
         Column("reason", "string", "The theorem or finding, or the budget that ran out."),
         Column("states", "int64", "How many positions the search solved."),

@@ -122,7 +122,7 @@ def test_each_deployment_asks_for_a_valid_run(tmp_path):
             assignments=[f"{name}={value}" for name, value in given.get("options", {}).items()],
         )
     assert [name for name, job in jobs.items() if job.has_report] == ["essays", "deep"]
-    assert jobs["census"].request.studies[0][1]["max_genus"] == 34
+    assert jobs["census"].studies["sylver"](jobs["census"].location).plan.params["max_genus"] == 34
 
 
 def test_a_slurm_job_joins_over_tls(tmp_path, monkeypatch):

@@ -29,6 +29,8 @@ from cgtatlas.flows.pipeline import make_job
         (["table", "values"], "there is no store"),
         (["verify"], "there is no store"),
         (["gc"], "there is no store"),
+        (["forget", "sylver"], "there is no store"),
+        (["forget", "sylver", "--codes", "0.77"], "no option of sylver"),
     ],
 )
 def test_bad_input_gets_one_line_and_writes_nothing(cli, tmp_path, monkeypatch, words, message):
@@ -67,12 +69,12 @@ def test_flags_win_over_the_config_and_it_over_the_profile(tmp_path, encoding):
     path.write_text(text, encoding, newline="\r\n")
 
     def params(**given):
-        request = make_job(["sylver"], config_file=path, **given).request
-        assert request.location.name == str(tmp_path / "out")
-        return request.studies[0][1]
+        job = make_job(["sylver"], config_file=path, **given)
+        assert job.location.name == str(tmp_path / "out")
+        return job.studies["sylver"](job.location).plan.params
 
     assert params() == {"max_genus": 31, "rows_genus": 28}
-    assert params(flags={"--max-genus": "33"}, profile="essays") == {
+    assert params(flags={"max_genus": "33"}, profile="essays") == {
         "max_genus": 33,
         "rows_genus": 20,
     }
@@ -125,10 +127,10 @@ def test_studies_lists_options_and_tables(cli):
     assert "octal_survey" in cli("studies", "octal").out
 
 
-def test_a_flag_goes_to_its_owner_or_else_to_an_option_of_its_name():
+def test_a_flag_goes_to_its_owner_or_else_to_an_option_of_its_name(tmp_path):
     def genera(*studies):
-        job = make_job(studies, flags={"--max-genus": "22"})
-        return [params["max_genus"] for _, params in job.request.studies]
+        job = make_job(studies, store=str(tmp_path), flags={"max_genus": "22"})
+        return [intend(job.location).plan.params["max_genus"] for intend in job.studies.values()]
 
     assert genera("sylver", "sylver_search") == [22, 20]
     assert genera("sylver_search") == [22]

@@ -51,6 +51,35 @@ def test_a_truncated_file_is_compiled_again(compilations, tmp_path, pattern):
     assert (compilations(), compilations()) == (2, 0)
 
 
+@pytest.mark.parametrize("helper", ["mine/helper.py", "helper.py"])
+def test_an_edit_of_a_users_helper_in_another_file_changes_the_result_and_the_key(tmp_path, helper):
+    (tmp_path / "mine").mkdir()
+    (tmp_path / "mine/__init__.py").touch()
+    (tmp_path / "mine/count.py").write_text(
+        "from cgtatlas.kernels.jit import kernel\n"
+        f"from {helper[:-3].replace('/', '.')} import step\n"
+        "@kernel\ndef count(n):\n    return step(n)\n"
+    )
+    script = (
+        "from cgtatlas.flows.planning.step_codes import Step, step_code; from mine.count import *;"
+        "print(count(1), step_code(Step('mine.count:count')))"
+    )
+
+    def run(increment):
+        (tmp_path / helper).write_text(
+            "from cgtatlas.kernels.jit import helper\n"
+            f"@helper\ndef step(n):\n    return n + {increment}\n"
+        )
+        env = os.environ | {"CGTATLAS_CACHE": str(tmp_path / "cache")}
+        return subprocess.check_output(
+            [sys.executable, "-c", script], cwd=tmp_path, env=env
+        ).split()
+
+    (first, first_key), (second, second_key) = run(1), run(100)
+    assert (first, second) == (b"2", b"101")
+    assert first_key != second_key
+
+
 def test_a_terminal_is_told_of_the_first_compilation_alone(tmp_path):
     try:
         screen, terminal = pty.openpty()

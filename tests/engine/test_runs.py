@@ -9,15 +9,15 @@ from cgtatlas import AtlasError, StoreError
 from cgtatlas.flows import engine
 from cgtatlas.flows.cluster.client import Cluster, connect
 from cgtatlas.flows.cluster.executor import MAX_BATCH, batches
-from cgtatlas.flows.planning.config import study_params
 from cgtatlas.flows.planning.plan import make_plan
 from cgtatlas.flows.planning.reasons import reasons_by_stage
-from cgtatlas.flows.prefect.connection import no_orchestrator
 from cgtatlas.flows.progress import Watcher
 from cgtatlas.flows.study import Shard, Step
+from cgtatlas.flows.study_run import no_orchestrator
 from cgtatlas.store.address import open_location
+from cgtatlas.store.records import StudyRecord
 from tests.engine.toy import TOY, sum_of_squares
-from tests.stores import build_study, contents
+from tests.stores import build_study, contents, job_for, overwrite, request_for
 
 
 @pytest.fixture(params=["folder", "s3"])
@@ -66,7 +66,10 @@ def test_a_dry_plan_gives_reasons_and_stops_where_results_decide(build, tmp_path
     build(TOY, tmp_path, blocks=2)
     plan = make_plan(open_location(tmp_path), TOY, {"blocks": 3, "trap": "elsewhere"})
     assert plan.is_partial
-    assert reasons_by_stage(plan) == [("squares", {"parameters changed": 2, "not computed yet": 1})]
+    commit = StudyRecord.read(plan.location, "toy").commit
+    assert reasons_by_stage(plan, commit) == [
+        ("squares", {"parameters changed": 2, "not computed yet": 1})
+    ]
 
 
 def test_a_failing_shard_is_named_and_no_table_appears(build, tmp_path):
@@ -101,7 +104,7 @@ def test_a_shard_that_kills_every_worker_is_named(tmp_path):
 
 def test_a_truncated_shard_is_computed_again(build, tmp_path):
     before = contents(build(TOY, tmp_path).store)
-    next(tmp_path.glob("shards/toy/*.toy_squares.parquet")).write_bytes(b"PAR1")
+    overwrite(next(tmp_path.glob("shards/toy/*.toy_squares.parquet")), b"PAR1")
     again = build(TOY, tmp_path)
     assert again.computed == 1
     assert len(again.table("toy_squares")) == 30
@@ -112,7 +115,7 @@ def test_a_truncated_shard_is_computed_again(build, tmp_path):
 def test_a_shard_refuses_an_altered_input(build, tmp_path, suffix):
     build(TOY, tmp_path)
     victim = next(tmp_path.glob(f"shards/toy/*.{suffix}"))
-    victim.write_bytes(victim.read_bytes()[:-1] + b"\x7f")
+    overwrite(victim, victim.read_bytes()[:-1] + b"\x7f")
     with pytest.raises(StoreError, match=f"{victim.name} is altered"):
         build(TOY, tmp_path, blocks=4)
 
@@ -135,13 +138,13 @@ def test_a_scheduler_lost_before_a_stage_is_named(client, tmp_path, stage):
 
     if stage is None:
         own.close()
-    request = engine.Request(open_location(tmp_path), [(TOY, study_params(TOY))])
+    job = job_for(tmp_path, request_for(TOY))
     with pytest.raises(AtlasError, match="lost the connection to the Dask scheduler"):
-        engine.run(request, Watcher(close_at), orchestrator=no_orchestrator, client=own)
+        engine.run(job, Watcher(close_at), orchestrator=no_orchestrator, client=own)
 
 
 def test_a_scheduler_lost_after_the_last_shard_costs_nothing(client, tmp_path):
     own = Client(client.scheduler.address, set_as_default=False)
     watcher = Watcher(lambda *progress: progress == ("toy: total", 1, 1) and own.close())
-    request = engine.Request(open_location(tmp_path), [(TOY, study_params(TOY))])
-    assert engine.run(request, watcher, orchestrator=no_orchestrator, client=own).computed == 4
+    job = job_for(tmp_path, request_for(TOY))
+    assert engine.run(job, watcher, orchestrator=no_orchestrator, client=own).computed == 4

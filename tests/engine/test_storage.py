@@ -15,6 +15,7 @@ from cgtatlas.store.content import content_hash
 from cgtatlas.store.dataset import write_table
 from cgtatlas.store.host_cache import cached_file
 from cgtatlas.store.location import MissingFileError
+from cgtatlas.store.manifest import FORMAT
 from cgtatlas.store.parquet import SchemaError
 from cgtatlas.store.root import mark
 from cgtatlas.store.spreadsheet import write_csv, write_json
@@ -106,12 +107,12 @@ def test_a_write_that_fails_leaves_the_old_file(location):
 
 
 def test_a_newer_format_is_refused_by_name(tmp_path, cli):
-    (tmp_path / "cgtatlas-store.json").write_text(json.dumps({"format": 2}))
-    with pytest.raises(StoreError, match="store format 2"):
+    (tmp_path / "cgtatlas-store.json").write_text(json.dumps({"format": FORMAT + 1}))
+    with pytest.raises(StoreError, match=f"store format {FORMAT + 1}"):
         read_table("values", tmp_path)
     for words in (["run", "nim"], ["status"], ["gc"], ["verify", "--repair"], ["claims"], ["site"]):
         answer = cli(*words, "--store", tmp_path)
-        assert (answer.status, "store format 2" in answer.err) == (1, True)
+        assert (answer.status, f"store format {FORMAT + 1}" in answer.err) == (1, True)
     assert [path.name for path in tmp_path.iterdir()] == ["cgtatlas-store.json"]
 
 

@@ -17,8 +17,8 @@ from cgtatlas.store.checksum import Checksum
 from cgtatlas.store.lock import LOCK_FILE
 from cgtatlas.store.root import mark
 from tests.figures.doctor import doctor
+from tests.processes.package_copy import copy_package
 
-REPOSITORY = Path(__file__).parents[2]
 FIRST, LAST = figure_jobs()[0], figure_jobs()[-1]
 
 
@@ -128,11 +128,7 @@ def test_an_empty_store_in_a_bucket_gets_a_site_that_says_so(cli, s3):
 
 
 def test_only_a_change_in_what_code_does_makes_its_figures_stale(reported, tmp_path):
-    package = tmp_path / "cgtatlas"
-    ignore = shutil.ignore_patterns("__pycache__")
-    shutil.copytree(REPOSITORY / "games", package, ignore=ignore)
-    for folder in ("figures", "kernels", "schemas"):
-        shutil.copytree(REPOSITORY / folder, package / folder, ignore=ignore)
+    package = copy_package(tmp_path)
     script = """
 import json, sys
 from cgtatlas.figures.report import stale

@@ -7,6 +7,7 @@ from cgtatlas.schemas.table import Column, Table
 from cgtatlas.store.address import open_location
 from cgtatlas.store.dataset import commit_table
 from cgtatlas.store.parquet import write_parquet
+from tests.stores import overwrite
 
 COLUMNS = (
     Column("genus", "uint8", ""),
@@ -66,6 +67,6 @@ def test_a_large_table_is_never_loaded_whole(tables, monkeypatch):
 
 @pytest.mark.parametrize("pattern", ["_manifest.json", "part-000003-*"])
 def test_damage_is_never_taken_for_shallowness(tables, tmp_path, pattern):
-    next((tmp_path / "tables/toy").glob(pattern)).write_bytes(b"PAR1")
+    overwrite(next((tmp_path / "tables/toy").glob(pattern)), b"PAR1")
     with pytest.raises(StoreError, match="truncated"):
         tables.frame("toy", where={"genus": 4})

@@ -135,7 +135,7 @@ def test_periodicity_of_every_short_binary_sequence():
 
 def test_no_prefix_proves_a_false_period():
     """Allowing a preperiod of 0 in the theorem, or dropping the code's length, fails this."""
-    for code in [*read_codes("three-digit"), Code.of("4.0")]:
+    for code in [*map(Code.of, read_codes("three-digit")), Code.of("4.0")]:
         values = computed(str(code), 120)
         for heaps in range(1, 24):
             status, start, period, _ = periodicity(code, values[:heaps])

@@ -5,8 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cgtatlas.base.errors import InputError
+from cgtatlas.flows.planning.goal import Goal
+from cgtatlas.flows.studies.octal import STUDY
 from cgtatlas.octal.notation import read_code
-from cgtatlas.octal.options import limits_of, parse_codes, parse_heaps, widen
+from cgtatlas.octal.options import limits_of, parse_codes, parse_heaps
 
 
 @pytest.mark.parametrize(
@@ -122,7 +124,8 @@ def test_heap_limits(tmp_path):
 
 
 def test_widening_takes_each_code_no_further_than_asked():
-    stored = {"codes": ["0.04", "0.6"], "heaps": {"all": 500}}
-    wider = widen(stored, {"codes": ["0.6", "0.104"], "heaps": {"all": 9000, "0.6": 100}})
-    assert limits_of(wider) == {"0.04": 500, "0.6": 500, "0.104": 9000}
-    assert widen(wider, stored) == wider
+    stored = Goal.of(STUDY, {"codes": ["0.04", "0.6"], "heaps": {"all": 500}})
+    asked = Goal.of(STUDY, {"codes": ["0.6", "0.104"], "heaps": {"all": 9000, "0.6": 100}})
+    wider = stored.joined(asked)
+    assert limits_of(wider.as_params()) == {"0.04": 500, "0.6": 500, "0.104": 9000}
+    assert wider.joined(stored) == wider

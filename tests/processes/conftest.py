@@ -62,7 +62,8 @@ def finish(build, clean):
         location = open_location(store)
         finished = sum(path.endswith(".json") for path in location.list("shards"))
         assert finished > 0
-        again = build("sylver", store, max_genus=GENUS, rows_genus=8)
+        # With no options, since the store must know what it was asked for.
+        again = build("sylver", store)
         assert again.reused == finished
         assert again.computed > 0
         assert contents(store) == clean

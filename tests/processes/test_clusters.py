@@ -77,7 +77,7 @@ def test_a_worker_with_other_code_is_named(start, tmp_path):
         source.write("CHANGED = 1\n")
     with dask_cluster([{}, {"PYTHONPATH": tmp_path}]) as (address, _):
         message = start(*CENSUS, "--store", tmp_path / "atlas", "--scheduler", address).failure()
-    assert re.search("worker w1 at .* has other code .* kernels/bits.py", message)
+    assert re.search("worker w1 at .* has other code .* cgtatlas.kernels.bits", message)
     assert not (tmp_path / "atlas/shards").exists()
 
 

@@ -1,5 +1,6 @@
 """The command is interrupted, killed, doubled, or given a bad disk."""
 
+import json
 import os
 import random
 import shutil
@@ -9,6 +10,7 @@ import time
 
 import pytest
 
+from cgtatlas import read_table
 from cgtatlas.store.address import open_location
 from cgtatlas.store.lock import exclusive
 from tests.processes.conftest import CENSUS, GENUS
@@ -96,6 +98,22 @@ def test_a_full_disk(start, mounts, tmp_path, finish):
     )
     assert f"cannot write to {disk}: the disk is full" in run.failure()
     finish(kept)
+
+
+def test_shards_on_another_disk(start, mounts, tmp_path):
+    disk, store = tmp_path / "disk", tmp_path / "atlas"
+    disk.mkdir()
+    store.mkdir()
+    (store / "shards").symlink_to(disk)
+    steps = ["run sylver --max-genus 6", "forget sylver --max-genus 5", "verify", "gc --json"]
+    script = "mount -t tmpfs tmpfs $0" + "".join(f' && "$@" {step} >"$OUT"' for step in steps)
+    run = start(before=[*IN_OWN_MOUNTS, script, disk], CGTATLAS_STORE=store, OUT=tmp_path / "out")
+    assert run.status() == 0, run.err
+    assert json.loads((tmp_path / "out").read_text())["released"]["sylver"]["stages"] == {
+        "small genera": 2,
+        "totals": 2,
+    }
+    assert len(read_table("sylver_census", store)) == 5
 
 
 def test_a_read_only_store(start, build, mounts, tmp_path, clean):

@@ -3,6 +3,7 @@
 import re
 
 from cgtatlas import read_table
+from tests.first_release import unpack
 from tests.processes.package_copy import ROOT, copy_package
 
 
@@ -16,4 +17,8 @@ def test_the_manuals_study_runs_with_no_change_to_the_engine(start, tmp_path):
     store = tmp_path / "atlas"
     run = start("run", "pairs", "--workers", 1, "--json", "--store", store, PYTHONPATH=tmp_path)
     assert run.result()["computed"] == 3
+    old = unpack(tmp_path / "first") / "pairs"
+    assert (
+        start("run", "pairs", "--json", "--store", old, PYTHONPATH=tmp_path).result()["reused"] == 3
+    )
     assert read_table("pairs", store).lost.tolist() == [1] * 300

@@ -37,7 +37,9 @@ def run_command(*words):
 def publish_tables(store, destination, version="1", watcher=None):
     """A release without figures or site, which is quicker to make."""
     places = open_location(store), open_location(destination)
-    return publish(Publication(*places, version, Settings()), dict, watcher or Watcher())
+    return publish(
+        Publication(*places, version, Settings()), lambda store: {}, watcher or Watcher()
+    )
 
 
 def digests(place, folder=""):

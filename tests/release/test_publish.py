@@ -7,14 +7,14 @@ from pathlib import Path
 import pytest
 
 from cgtatlas.base.errors import InputError, StoreError
-from cgtatlas.flows.planning import plan as planning
+from cgtatlas.flows.planning import plan
 from cgtatlas.flows.progress import StoppedError, Watcher
 from cgtatlas.flows.release import publish
 from cgtatlas.flows.release.check import is_release, release_problems
 from cgtatlas.store.address import open_location
 from cgtatlas.store.lock import LOCK_FILE, exclusive
-from cgtatlas.store.records import mark_begun
 from tests.release.releases import digests, publish_tables, run_command, spoil
+from tests.stores import interrupt
 
 KILLED_PUBLISHER = """
 import os, signal, sys
@@ -131,7 +131,7 @@ def refusal(cli, store):
         ("tables/claims/part-*", "truncated"),
         ("shards/sylver/*.parquet", "truncated"),
         ("shards/nim/*.json", "missing"),
-        ("studies/nim.finished.json", "missing"),
+        ("studies/nim.json", "missing"),
         ("figures/*.svg", "altered"),
     ],
 )
@@ -148,13 +148,13 @@ def test_a_store_that_cannot_be_locked_is_published(cli, store, tmp_path):
     assert cli("publish", tmp_path, "--version", "1", "--store", store).status == 0
 
 
-def test_an_unfinished_study_is_refused(cli, store):
-    mark_begun(open_location(store), "welter", {})
+def test_an_unfinished_study_is_refused(cli, client, store):
+    interrupt(client, "welter", store, after="positions", strips="2:5")
     assert "welter is unfinished; `cgtatlas run welter`" in refusal(cli, store)
 
 
 def test_results_of_other_code_are_refused(cli, store, monkeypatch):
-    monkeypatch.setattr(planning, "step_code", lambda step: "edited")
+    monkeypatch.setattr(plan, "step_code", lambda step: "edited")
     assert "was computed by other code" in refusal(cli, store)
 
 

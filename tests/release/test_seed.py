@@ -12,6 +12,7 @@ import pytest
 
 from cgtatlas import read_table
 from cgtatlas.base.errors import AtlasError
+from cgtatlas.flows.planning.status import study_statuses
 from cgtatlas.flows.progress import StoppedError, Watcher
 from cgtatlas.flows.release import compact
 from cgtatlas.flows.release.bundle import StudyIndex, write_bundle
@@ -22,13 +23,17 @@ from cgtatlas.store import parquet
 from cgtatlas.store.address import open_location
 from cgtatlas.store.checksum import Checksum
 from cgtatlas.store.content import content_hash
-from cgtatlas.store.manifest import read_record, write_record
+from cgtatlas.store.manifest import FORMAT, read_record, write_record
 from cgtatlas.sylver.census.layout import LAST_SMALL_GENUS
 from tests.release.releases import digests, publish_tables, spoil
 from tests.stores import contents
 
 GENUS = LAST_SMALL_GENUS
 FORMAT_1 = Path(__file__).parents[1] / "fixtures/release-format-1/1.0.0"
+
+
+def statuses(store):
+    return study_statuses(open_location(store))
 
 
 def vouch_for(release, path):
@@ -52,8 +57,9 @@ def test_a_seeded_store_is_the_original_and_goes_further(cli, build, census, tmp
     store, release = census
     seeded = cli("seed", release, "--store", tmp_path, "--json").json["studies"]["sylver"]
     assert seeded["state"] == "current"
-    for folder in ("shards", "studies", "tables"):
+    for folder in ("shards", "tables"):
         assert digests(tmp_path, folder) == digests(store, folder)
+    assert statuses(tmp_path) == statuses(store)
     assert cli("verify", tmp_path).status == 0
     assert build("sylver", tmp_path, max_genus=GENUS, rows_genus=5).computed == 0
     further, original = (
@@ -121,7 +127,7 @@ def test_an_interrupted_seeding_is_unfinished_until_repeated(cli, source, releas
     with pytest.raises(AtlasError, match="sylver is unfinished"):
         publish_tables(tmp_path / "new", tmp_path / "out")
     assert cli("seed", release, "--store", tmp_path / "new").status == 0
-    assert digests(tmp_path / "new", "studies") == digests(source, "studies")
+    assert statuses(tmp_path / "new") == statuses(source)
 
 
 def test_only_the_tables_and_the_seed_are_needed(cli, copy, tmp_path):
@@ -157,8 +163,11 @@ def test_rows_that_were_not_computed_are_refused(cli, copy, tmp_path):
 def test_a_release_cannot_name_a_file_outside_the_store(cli, copy, source, tmp_path):
     location = open_location(source)
     index = StudyIndex.of(location, "nim")
-    shards = {key: replace(shard, key="../../../astray") for key, shard in index.shards.items()}
-    write_bundle(location, replace(index, shards=shards), copy / "seed/nim.tar.zst", print)
+    shards = {
+        key: replace(shard, key="../../../astray") for key, shard in index.commit.manifests.items()
+    }
+    astray = replace(index, commit=replace(index.commit, manifests=shards))
+    write_bundle(location, astray, copy / "seed/nim.tar.zst", print)
     vouch_for(copy, "seed/nim.tar.zst")
     answer = cli("seed", copy, "--store", tmp_path / "new")
     assert answer.status == 1 and "not what cgtatlas writes" in answer.err
@@ -180,10 +189,12 @@ def test_wrong_places_are_refused(cli, build, release, tmp_path):
 
 
 def test_a_newer_release_is_refused_by_name(cli, copy, tmp_path):
-    (copy / RECORD).write_text(json.dumps({"format": 2}))
+    (copy / RECORD).write_text(json.dumps({"format": FORMAT + 1}))
     for words in (["verify", copy], ["seed", copy, "--store", tmp_path / "new"]):
         answer = cli(*words)
-        assert answer.status == 1 and "format 2" in answer.err and "upgrade" in answer.err
+        assert (
+            answer.status == 1 and f"format {FORMAT + 1}" in answer.err and "upgrade" in answer.err
+        )
 
 
 def test_a_release_of_format_1_still_verifies_and_seeds(cli, tmp_path):

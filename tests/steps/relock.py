@@ -19,11 +19,11 @@ class NotTheSameError(Exception):
     pass
 
 
-def relocked(entry, sources, golden, *, is_changed=False, has_new_cases=False):
+def relocked(entry, sources, golden, *, is_changed=False, is_migrated=False, has_new_cases=False):
     """A step's entry. It keeps its id only if it reproduces what it stored before."""
     if is_changed:
         return {"id": digest_of([entry["id"], sources]), "sources": sources, "golden": golden}
-    is_excused = has_new_cases and sources == entry["sources"]
+    is_excused = is_migrated or (has_new_cases and sources == entry["sources"])
     if golden != entry.get("golden", golden) and not is_excused:
         raise NotTheSameError
     return {"id": entry["id"], "sources": sources, "golden": golden}
@@ -31,12 +31,13 @@ def relocked(entry, sources, golden, *, is_changed=False, has_new_cases=False):
 
 @click.command()
 @click.option("--changed", multiple=True, metavar="STEP", help="It computes something else now.")
+@click.option("--migrated", multiple=True, metavar="STEP", help="A migration converts its shards.")
 @click.option("--new-cases", is_flag=True, help="The golden runs changed, and the steps did not.")
-def main(changed, new_cases):
+def main(changed, migrated, new_cases):
     """Relock each step as the same, unless it is named as changed. A name may have a *."""
     steps, lock, refused = declared_steps(), locked_steps(), []
     names = [step.name for declared in steps.values() for step in declared]
-    for pattern in changed:
+    for pattern in changed + migrated:
         if not any(fnmatch(name, pattern) for name in names):
             raise click.UsageError(f"there is no step {pattern}")
     # A new step keeps the keys that it had without a lock.
@@ -59,6 +60,7 @@ def main(changed, new_cases):
                 step_sources(step),
                 golden[step.name],
                 is_changed=any(fnmatch(step.name, pattern) for pattern in changed),
+                is_migrated=any(fnmatch(step.name, pattern) for pattern in migrated),
                 has_new_cases=new_cases,
             )
         except NotTheSameError:

@@ -1,9 +1,12 @@
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from cgtatlas.base.errors import InputError
 from cgtatlas.flows.studies.subtraction import STUDY
+from cgtatlas.subtraction import shards
+from tests.stores import contents
 from tests.subtraction import naive
 
 OPTIONS = {option.name: option for option in STUDY.options}
@@ -58,6 +61,35 @@ def test_a_wider_family_reuses_the_narrower_one(build):
         assert (row.positions, row.false_losses, row.false_wins) == naive.criterion_errors(
             moves_of(row.game), row.heap_count, 5, row.is_misere
         )
+
+
+def test_a_higher_limit_searches_only_the_open_games(build):
+    options = {"family": "3:7", "sets": "{2,5,700}", "criterion_heap": 5}
+    first = build("subtraction", heaps=20, **options)
+    games = first.table("subtraction_games")
+    unproved = games[games.status == "open"]
+    assert 0 < len(unproved) < len(games)
+    second = build("subtraction", first.store, heaps=10_000)
+    assert second.computed == unproved.groupby(["move_count", "max_move"]).ngroups
+    assert contents(first.store) == contents(build("subtraction", heaps=10_000, **options).store)
+    assert build("subtraction", first.store, heaps=2**26).computed == 0
+    build("subtraction", first.store, criterion_heap=6)
+    expected = build("subtraction", heaps=10_000, **options | {"criterion_heap": 6})
+    assert contents(first.store) == contents(expected.store)
+
+
+def test_a_resumed_shard_solves_no_proved_game(monkeypatch):
+    def family(context, heaps, **resumes):
+        part = {"move_count": 3, "max_move": 7, "first": 0, "stop": 15, "criterion_heap": 5}
+        return shards.family_part(context, heaps=heaps, **part, **resumes).tables
+
+    earlier = family(SimpleNamespace(pause=lambda: None), 20)
+    solved, solve_all = [], shards.solve_all
+    monkeypatch.setattr(
+        shards, "solve_all", lambda g, *a: solved.append(len(g)) or solve_all(g, *a)
+    )
+    family(SimpleNamespace(pause=lambda: None, read=lambda _, t: earlier[t]), 999, resumes=True)
+    assert solved == [earlier[shards.GAMES]["period"].null_count] != [15]
 
 
 @pytest.mark.parametrize("typed", ["4:6,2:9", " 2 : 9, 4:6 4:5", ["4:6", "2:9"], [[4, 6], [2, 9]]])

@@ -19,7 +19,7 @@ def grid(tables: Tables) -> Drawing:
     require(len(games) > 0, "a code from 0.00 to 0.77")
     games = games.astype({"preperiod": "Int64", "period": "Int64"})
     cells = games.set_index("code").reindex(TWO_DIGIT)
-    statuses = cells.status.fillna("not computed")
+    statuses = cells.status.fillna("not computed").replace("failed", "not computed")
     words = {"proved": "{:,}", "apparent": "{:,}?", "open": "open", "not computed": ""}
     fills = [_COLOURS[status] for status in statuses]
     inks = [style.ink_on(fill) for fill in fills]

@@ -5,13 +5,10 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from cgtatlas.estimate import Estimate
 from cgtatlas.sylver.census import layout
-
-if TYPE_CHECKING:
-    from cgtatlas.store.manifest import ShardManifest
 
 _DRIVER_BYTES = 700e6
 """The command itself, with Prefect's server."""
@@ -32,18 +29,29 @@ class Size:
         return self.table_bytes + self.array_bytes
 
 
-def _measured(shards: Sequence[ShardManifest]) -> dict[int, Size]:
+class Part(NamedTuple):
+    """What one stored shard of a genus took."""
+
+    genus: int
+    span: Sequence[int]
+    cpu_seconds: float
+    peak_bytes: int
+    table_bytes: int
+    array_bytes: int
+
+
+def _measured(stored: Sequence[Part]) -> dict[int, Size]:
     by_genus = defaultdict(list)
-    for shard in shards:
-        by_genus[shard.params["genus"]].append(shard)
+    for part in stored:
+        by_genus[part.genus].append(part)
     sizes = {}
     for genus, parts in by_genus.items():
-        spans = [part.params["span"] for part in parts]
+        spans = [part.span for part in parts]
         done = sum(stop - start for start, stop, _ in spans) / spans[0][2]
         sizes[genus] = Size(
             sum(part.cpu_seconds for part in parts) / done,
-            sum(file.bytes for part in parts for file in part.tables.values()) / done,
-            sum(file.bytes for part in parts for file in part.arrays.values()) / done,
+            sum(part.table_bytes for part in parts) / done,
+            sum(part.array_bytes for part in parts) / done,
             done,
         )
     return sizes
@@ -61,7 +69,7 @@ class Work:
     """What the workers of a host share, from the sizes of the genera before."""
     peak_per_stored_byte: int
 
-    def needs(self, last_genus: int, stored: Sequence[ShardManifest], workers: int) -> Estimate:
+    def needs(self, last_genus: int, stored: Sequence[Part], workers: int) -> Estimate:
         known = _measured(stored)
         base, basis = self._base(known)
 

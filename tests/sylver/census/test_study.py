@@ -6,7 +6,7 @@ from collections import Counter
 import pandas as pd
 import pytest
 
-from cgtatlas.flows.planning.config import study_params
+from cgtatlas.flows.planning.goal import profile_params
 from cgtatlas.flows.planning.plan import make_plan
 from cgtatlas.flows.studies.sylver import STUDY
 from cgtatlas.store.address import open_location
@@ -94,7 +94,9 @@ def test_lost_positions_are_distinct_and_small_on_disk(stored):
 
 
 def missing(store, **options):
-    return make_plan(open_location(store), STUDY, {**study_params(STUDY), **options}).missing
+    return make_plan(
+        open_location(store), STUDY, {**profile_params(STUDY, "essays"), **options}
+    ).missing
 
 
 def test_one_more_genus_plans_only_that_genus(stored):
@@ -123,9 +125,9 @@ def test_the_estimate_grows_from_what_the_store_measured(stored):
     stored.study("sylver")
 
     def estimate(shards, **options):
-        return STUDY.estimate({**study_params(STUDY), **options}, shards, 2)
+        return STUDY.estimate({**profile_params(STUDY, "essays"), **options}, shards, 2)
 
-    shards = make_plan(open_location(stored.store), STUDY, study_params(STUDY)).stored
+    shards = make_plan(open_location(stored.store), STUDY, profile_params(STUDY, "essays")).stored
     assert estimate(shards).cpu_seconds == estimate(shards).disk_bytes == 0
     measured, typical = estimate(shards, max_genus=33), estimate([], max_genus=33)
     assert "genus 29 and 30" in measured.basis

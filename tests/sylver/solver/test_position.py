@@ -67,3 +67,9 @@ def test_large_invariants_are_exact():
 def test_refusals_name_the_cause(typed, cause):
     with pytest.raises(InputError, match=cause):
         read_position(typed)
+
+
+@given(numbers)
+def test_large_numbers_have_the_generators_of_their_small_pattern(named):
+    scaled = Position.of(number * 10**6 for number in named)
+    assert scaled.generators == tuple(n * 10**6 for n in Position.of(named).generators)

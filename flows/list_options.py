@@ -1,0 +1,92 @@
+"""Options that hold lists: of Sylver Coinage positions, or of an extent for each count."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from cgtatlas.base.errors import InputError
+from cgtatlas.base.user_input import SpelledList, quoted, tidy, whole_number
+from cgtatlas.flows.options import Option, collection
+
+if TYPE_CHECKING:
+    from cgtatlas.sylver.position import Position
+
+Pairs = list[list[int]]
+
+
+def _furthest(pairs: Iterable[Sequence[int]]) -> Pairs:
+    return [[count, extent] for count, extent in dict(sorted((c, e) for c, e in pairs)).items()]
+
+
+def extent_by_count(
+    name: str,
+    help: str,
+    *,
+    form: str,
+    default: Pairs,
+    deep: Pairs,
+    check: Callable[[int, int], None],
+) -> Option:
+    """Pairs written as `form`, such as "3:14,4:12". A store keeps the furthest for each count.
+
+    Two separate options would widen to a corner that nobody asked for, and often to one far
+    beyond reach.
+    """
+
+    def parse_pair(item: Any) -> list[int]:
+        parts = item if isinstance(item, list | tuple) else str(item).split(":")
+        if len(parts) != 2:
+            raise InputError(f"write each entry as {form}, not {quoted(item)}")
+        pair = [whole_number(str(p), w) for p, w in zip(parts, form.split(":"), strict=True)]
+        check(*pair)
+        return pair
+
+    def parse(value: Any, folder: Path) -> Pairs:
+        if not isinstance(value, list | tuple):
+            joined = ":".join(part.strip() for part in tidy(str(value)).split(":"))
+            value = joined.replace(",", " ").split()
+        if not value:
+            raise InputError(f"give at least one entry, as {form}")
+        return _furthest(map(parse_pair, value))
+
+    def widen(stored: Pairs, asked: Pairs) -> Pairs:
+        return _furthest([*stored, *asked])
+
+    def narrow(stored: Pairs, most: Pairs) -> Pairs:
+        limits = {pair[0]: pair[1] for pair in most}
+        return [[count, min(extent, limits.get(count, extent))] for count, extent in stored]
+
+    return Option(name, help, default, parse, deep, widen=widen, narrow=narrow)
+
+
+def position_list(
+    name: str,
+    help: str,
+    *,
+    default: list[list[int]],
+    flag: str | None = None,
+    check: Callable[[Position], None] = lambda position: None,
+) -> Option:
+    """Held as minimal generators, sorted, so that spelling and order change nothing."""
+
+    def parse(value: Any, folder: Path) -> list[list[int]]:
+        if value in ([], default):
+            return sorted(value)
+        from cgtatlas.sylver.notation import read_position
+        from cgtatlas.sylver.position import spaced
+        from cgtatlas.sylver.position_file import read_positions
+
+        if isinstance(value, list):
+            typed = [(read_position(item), str(item)) for item in value]
+        else:
+            typed = read_positions(folder / Path(str(value)).expanduser())
+        for position, _ in typed:
+            check(position)
+        texts = {position.generators: text for position, text in typed}
+        spellings = {spaced(generators): text for generators, text in texts.items()}
+        return SpelledList(map(list, sorted(texts)), spellings)
+
+    form = "A file with one a line or a CSV column named generators, or a list in TOML."
+    return collection(name, f"{help} {form}", default=default, parse=parse, flag=flag)

@@ -1,0 +1,52 @@
+"""The finished shards that a store holds of one study, and their keys."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from cgtatlas.base.digest import digest_of
+from cgtatlas.store.location import Location, MissingFileError
+from cgtatlas.store.manifest import KEY_DIGITS, DamagedFileError, ShardManifest, shard_path
+
+SHARD_FILE = re.compile(
+    rf"shards/(?P<study>\w+)/(?P<key>[0-9a-f]{{{KEY_DIGITS}}})\.(?:json|[^/]+\.parquet|[^/]+\.npy)"
+)
+_REMOTE_READERS = 16
+
+
+def inputs_digest(keys: Sequence[str]) -> str:
+    return digest_of(keys)[:KEY_DIGITS]
+
+
+def shard_key(code: str, params: Mapping[str, Any], inputs: Mapping[str, str]) -> str:
+    """Stored shards are found by this formula, so it can never change."""
+    return digest_of([code, params, inputs])[:KEY_DIGITS]
+
+
+class StoredShards:
+    """As they were when this was made. A shard counts if each of its files has the right size."""
+
+    def __init__(self, location: Location, study: str) -> None:
+        self._location, self._study = location, study
+        self.sizes = location.list(f"shards/{study}")
+
+    def keys(self) -> set[str]:
+        """Of every shard that has a file, finished or not."""
+        return {match["key"] for match in map(SHARD_FILE.fullmatch, self.sizes) if match}
+
+    def manifests(self, keys: Iterable[str] | None = None) -> dict[str, ShardManifest]:
+        """By key, for those of the keys that are finished. By default, for all."""
+        wanted = sorted(self.keys()) if keys is None else keys
+        listed = [key for key in wanted if shard_path(self._study, key) in self.sizes]
+        with ThreadPoolExecutor(_REMOTE_READERS) as readers:
+            is_local = self._location.folder is not None
+            found = map(self._whole, listed) if is_local else readers.map(self._whole, listed)
+            return {manifest.key: manifest for manifest in found if manifest}
+
+    def _whole(self, key: str) -> ShardManifest | None:
+        try:
+            manifest = ShardManifest.read(self._location, self._study, key)
+        except (MissingFileError, DamagedFileError):
+            return None
+        return manifest if all(self.sizes.get(f.path) == f.bytes for f in manifest.files) else None

@@ -1,0 +1,19 @@
+"""What cgtatlas 0.1.0 (commit a16e2bc, format 1) wrote. It is never rewritten.
+
+- `store`: small runs of seven studies, and a census that was interrupted on its way to genus 8.
+- `release/1`: that store before the interrupted run.
+- `pairs`: a store of the manual's example of a new study.
+- `proof.json`: the proof of {9, 10, 12}.
+- `keys.json`: hashes of the sorted keys of runs that are too large to keep.
+"""
+
+import tarfile
+from pathlib import Path
+
+ARCHIVE = Path(__file__).parent / "fixtures/first-release.tar.xz"
+
+
+def unpack(folder):
+    with tarfile.open(ARCHIVE) as archive:
+        archive.extractall(folder, filter="data")
+    return folder
