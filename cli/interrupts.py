@@ -28,8 +28,8 @@ def watched(work: Callable[[Watcher], Result], *, keeps_work: bool = True) -> Re
     received: list[int] = []
 
     def shielded(watcher: Watcher) -> None:
-        # A terminal signals every process of the job. Children inherit this mask, and so stay
-        # silent. The tracker would lift it again when first started, so it starts first.
+        # Ctrl-C signals every process of the job. Children inherit this mask, and so print nothing.
+        # Starting the resource tracker would clear the mask, so that comes first.
         resource_tracker.ensure_running()
         signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         try:
@@ -60,7 +60,7 @@ def _end_now(message: str, status: int) -> NoReturn:
     with suppress(OSError):
         note(f"cgtatlas: {message}")
         sys.stdout.flush()
-    # Threads that are still at work would complain of what happens next.
+    # Silence the threads that are still running, which would report their children's deaths.
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
     for child in psutil.Process().children(recursive=True):
         with suppress(psutil.Error):

@@ -5,7 +5,7 @@ from typing import Any
 from cgtatlas.base.units import time_text
 from cgtatlas.cli.output import print_columns, print_fields, print_json
 from cgtatlas.figures import report
-from cgtatlas.flows.engine import Agenda, Job
+from cgtatlas.flows.job import Agenda, Job
 from cgtatlas.flows.opening import previewed
 from cgtatlas.flows.outcome import raise_together
 from cgtatlas.flows.pipeline import JobResult

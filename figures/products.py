@@ -35,7 +35,7 @@ def table_contents(location: Location) -> Contents:
 
 
 class ProductFolder:
-    """The products in one folder of a store. Changes last once `save` is called."""
+    """The products in one folder of a store. Call `save` to store any change."""
 
     def __init__(self, location: Location, folder: str) -> None:
         self.location = location

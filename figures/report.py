@@ -124,7 +124,7 @@ def refresh(location: Location, progress: Advance = lambda *_: None) -> ReportSu
 
 
 def summarise(folder: ProductFolder, redone: Sequence[Job] = ()) -> ReportSummary:
-    """Of a report that is current."""
+    """The summary of a report that is up to date."""
     figures = figure_jobs()
     shown = {job for job in figures if folder.products[job.name].files}
     rows = ledger.claim_rows(folder)

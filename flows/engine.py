@@ -5,24 +5,22 @@ from __future__ import annotations
 import contextvars
 import gc
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, nullcontext, suppress
-from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING
 
 from cgtatlas.base.errors import AtlasError, FatalError, InputError
-from cgtatlas.flows.cluster.client import Cluster, connect
+from cgtatlas.flows.cluster.client import connect
+from cgtatlas.flows.job import Agenda, Job
 from cgtatlas.flows.opening import for_writing, previewed
-from cgtatlas.flows.outcome import RunOutcome, StudyOutcome, failed, finished
+from cgtatlas.flows.outcome import RunOutcome, StudyOutcome, failed
 from cgtatlas.flows.planning import capacity
-from cgtatlas.flows.planning.intent import Intend, Intent
+from cgtatlas.flows.planning.intent import Intent
 from cgtatlas.flows.progress import StoppedError, Watcher
 from cgtatlas.flows.study_run import FlowRunner, Orchestrator, commit, run_study
-from cgtatlas.schemas.catalog import declared_tables
-from cgtatlas.store.location import Location, UnwritableError
-from cgtatlas.store.restore import restore_shards
+from cgtatlas.store.location import UnwritableError
 from cgtatlas.store.root import is_of_earlier_format, mark
 
 if TYPE_CHECKING:
@@ -31,69 +29,6 @@ if TYPE_CHECKING:
     from cgtatlas.flows.cluster.executor import Executor
 
 _WORTH_MENTIONING_SECONDS = 30
-
-
-@dataclass(frozen=True)
-class Job:
-    location: Location
-    studies: Mapping[str, Intend]
-    cluster: Cluster = field(default_factory=Cluster)
-    is_forced: bool = False
-    has_report: bool = False
-    """Whether figures, claims and the site follow."""
-
-    def local_machine(self) -> capacity.Machine:
-        workers = self.cluster.local_workers
-        return capacity.Machine(workers, workers, capacity.host_memory())
-
-
-@dataclass
-class Agenda:
-    """What a job comes to in the store as it is."""
-
-    intents: dict[str, Intent] = field(default_factory=dict)
-    failed: dict[str, StudyOutcome] = field(default_factory=dict)
-    """The studies that cannot start."""
-    restored: int = 0
-    """How many lost shards were made again from tables."""
-
-    @classmethod
-    def of(cls, job: Job, location: Location) -> Agenda:
-        agenda = cls()
-        for name, intend in job.studies.items():
-            try:
-                agenda.intents[name] = agenda._after_restoring(intend, location)
-            except (FatalError, InputError):
-                raise
-            except Exception as error:
-                agenda.failed[name] = failed(name, error)
-        return agenda
-
-    def _after_restoring(self, intend: Intend, location: Location) -> Intent:
-        intent = intend(location)
-        if intent.is_done:
-            return intent
-        tables = declared_tables() | {table.name: table for table in intent.plan.study.tables}
-        count = restore_shards(location, intent.stored, tables)
-        self.restored += count
-        return intend(location) if count else intent
-
-    @property
-    def to_compute(self) -> list[Intent]:
-        return [intent for intent in self.intents.values() if intent.plan.missing]
-
-    def drop(self, failures: Mapping[str, StudyOutcome]) -> None:
-        self.failed |= failures
-        self.intents = {name: i for name, i in self.intents.items() if name not in failures}
-
-    def tell(self, watcher: Watcher) -> None:
-        for note in (note for intent in self.intents.values() for note in intent.notes):
-            watcher.note(note)
-
-    def outcome(self, job: Job, run: Sequence[StudyOutcome] = (), seconds: float = 0) -> RunOutcome:
-        outcomes = {name: finished(intent, intent.plan) for name, intent in self.intents.items()}
-        outcomes |= self.failed | {outcome.study: outcome for outcome in run}
-        return RunOutcome([outcomes[name] for name in job.studies], seconds)
 
 
 def run(
@@ -128,7 +63,7 @@ def run(
         client = client or stack.enter_context(connect(job.cluster))
         executor = _warmed_up(job, agenda, client, watcher)
         run_flow = await_prefect(watcher.stop)
-        # What start-up made lasts the whole run, so the collector need not look at it again.
+        # The objects of start-up last the whole run, so exempt them from garbage collection.
         gc.freeze()
         stack.callback(gc.unfreeze)
         outcomes = _run_together(agenda.to_compute, executor, run_flow, watcher)

@@ -9,6 +9,7 @@ from cgtatlas.base.errors import AtlasError, FatalError
 from cgtatlas.figures.report import ReportSummary
 from cgtatlas.flows import engine
 from cgtatlas.flows.cluster.client import Cluster
+from cgtatlas.flows.job import Job
 from cgtatlas.flows.outcome import RunOutcome
 from cgtatlas.flows.planning.config import choices_of_flags, read_config, study_request
 from cgtatlas.flows.planning.intent import intent_to_run
@@ -38,7 +39,7 @@ def make_job(
     cluster: Cluster | None = None,
     is_exact: bool = False,
     is_forced: bool = False,
-) -> engine.Job:
+) -> Job:
     """Check all that the user gave. What is given here wins over the config file."""
     config = read_config(config_file)
     named = list(dict.fromkeys(studies or config.studies))
@@ -54,7 +55,7 @@ def make_job(
     if cluster.workers is None and cluster.scheduler is None:
         cluster = replace(cluster, workers=config.workers, scheduler=config.scheduler)
     cluster.check()
-    return engine.Job(
+    return Job(
         open_location(store if store is not None else config.store or DEFAULT_STORE),
         {request.study.name: partial(intent_to_run, request) for request in requests},
         cluster,
@@ -63,7 +64,7 @@ def make_job(
     )
 
 
-def run_job(job: engine.Job, watcher: Watcher, orchestrator: Orchestrator) -> JobResult:
+def run_job(job: Job, watcher: Watcher, orchestrator: Orchestrator) -> JobResult:
     outcome = engine.run(job, watcher, orchestrator)
     if not job.has_report:
         return JobResult(outcome, None, outcome.errors)

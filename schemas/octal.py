@@ -38,7 +38,7 @@ SURVEY = Table(
             "status",
             "string",
             f"{_STATUS.description} `failed`: the search broke off short of its limit, and "
-            "`cgtatlas status` says why.",
+            "`cgtatlas status` says why. A period in such a row is only apparent.",
             choices=(*_STATUS.choices, "failed"),
         ),
         *_PERIOD,

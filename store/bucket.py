@@ -59,7 +59,7 @@ class Bucket(Location):
             "AWS_REGION", "AWS_DEFAULT_REGION"
         )
         if endpoint:
-            # Someone's own server has no use for a cloud's instance metadata.
+            # With a custom endpoint, never ask a cloud's metadata service for credentials.
             os.environ.setdefault("AWS_EC2_METADATA_DISABLED", "true")
         files = fs.S3FileSystem(
             endpoint_override=endpoint,

@@ -26,7 +26,7 @@ _PART = re.compile(rf"tables/\w+/part-\d{{6,}}-[0-9a-f]{{{KEY_DIGITS}}}\.parquet
 
 
 def is_part(path: str) -> bool:
-    """Whether a file is named as only we name them. All others are the user's."""
+    """Whether the path has the name of a table's part. Any other file is the user's."""
     return _PART.fullmatch(path) is not None
 
 
@@ -38,7 +38,7 @@ def as_parts(name: str, sources: Sequence[StoredFile]) -> tuple[StoredFile, ...]
 
 
 def is_current(location: Location, name: str, sources: Sequence[StoredFile]) -> bool:
-    """Whether the dataset is these files and no others. No sources is a table of no rows."""
+    """Whether the dataset is these files and no others. With no sources, it must be empty."""
     try:
         manifest = TableManifest.read(location, name)
     except (MissingFileError, DamagedFileError):

@@ -73,8 +73,8 @@ class Folder(Location):
 
     def list(self, folder: str = "") -> dict[str, int]:
         sizes = {}
-        # `shards` or `shards/STUDY` may be a link to another disk. Deeper links could loop.
-        follows_links = "/" not in folder
+        # A study's shards, or a table, may be linked to another disk. Other links could loop.
+        follows_links = folder in ("shards", "tables")
         with suppress(FileNotFoundError, NotADirectoryError), os.scandir(self.root / folder) as it:
             for entry in it:
                 path = f"{folder}/{entry.name}" if folder else entry.name

@@ -1,4 +1,4 @@
-"""The files that `gc` may remove. A file that is not named as ours is never one."""
+"""The files that `gc` may remove. It never touches a file of the user's."""
 
 import re
 from collections import Counter
@@ -14,6 +14,7 @@ from cgtatlas.store.manifest import KEY_DIGITS
 from cgtatlas.store.records import Commit
 from cgtatlas.store.shards import SHARD_FILE, StoredShards
 
+_OUR_FOLDERS = (SCRATCH, "figures", "shards", "site", "studies", "tables")
 _KEY = f"[0-9a-f]{{{KEY_DIGITS}}}"
 _LEFTOVER = re.compile(
     rf"(?:{re.escape(SCRATCH)}/{_KEY}|(?:[^/]+/)*{UNFINISHED_NAME.pattern})"
@@ -45,7 +46,8 @@ class Shards:
 
 def leftovers(location: Location) -> dict[str, int]:
     """The size of each file that a killed process was writing, by its path."""
-    return {path: size for path, size in location.list().items() if _LEFTOVER.fullmatch(path)}
+    files = (file for folder in _OUR_FOLDERS for file in location.list(folder).items())
+    return {path: size for path, size in files if _LEFTOVER.fullmatch(path)}
 
 
 def share_parts(location: Location, commit: Commit) -> int:

@@ -17,7 +17,7 @@ class MissingFileError(StoreError):
 
 
 class UnreachableError(StoreError, FatalError):
-    """The store does not answer, which may pass."""
+    """The store does not answer. A retry may succeed."""
 
 
 class UnwritableError(StoreError, FatalError):
@@ -49,7 +49,7 @@ class Location(ABC):
 
     @abstractmethod
     def copy(self, source: str, target: str) -> None:
-        """On a disk the copy is a hard link, and so is protected."""
+        """On a disk the copy is a read-only hard link."""
 
     @abstractmethod
     def remove(self, path: str) -> None:
@@ -75,7 +75,7 @@ class Location(ABC):
         """Make a file read-only, since writing into a hard link would change its twin too."""
 
     def swap_folder(self, folder: str, copies: Mapping[str, str], last: tuple[str, bytes]) -> bool:
-        """Replace a whole folder at once with copies of files and one new file, if that can be."""
+        """Replace a folder at once by copies of files and one new file. False if unsupported."""
         return False
 
     def describe(self, path: str) -> str:

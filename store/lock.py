@@ -1,4 +1,4 @@
-"""One writer at a time for each store. A second one waits, and a dead one blocks nobody."""
+"""One writer at a time for each store. A second one waits, and a dead one's lock is free."""
 
 import json
 import os
@@ -72,7 +72,7 @@ def _file_lock(folder: Folder, announce: Callable[[], None]) -> Iterator[None]:
 
 
 def _host() -> str:
-    """Containers may share a name, and yet not see each other's processes."""
+    """The host name and pid namespace: containers may share a name, but not their pids."""
     with suppress(OSError):
         return f"{socket.gethostname()} {os.readlink('/proc/self/ns/pid')}"  # noqa: PTH115
     return socket.gethostname()

@@ -49,7 +49,7 @@ def _repeats_a_key(table: Table, rows: pa.Table) -> bool:
 
 
 def _is_strictly_ordered(keys: Sequence[Any]) -> bool:
-    """Rising or falling, which spares the sort."""
+    """Whether the keys only rise or only fall. Then none repeats, and no sort is needed."""
     rises = falls = np.zeros(len(keys[0]) - 1, bool)
     for key in reversed(keys):
         ties = key[1:] == key[:-1]
@@ -87,7 +87,7 @@ def write_parquet(location: Location, path: str, table: Table, rows: pa.Table) -
 
 
 def open_parquet(location: Location, file: StoredFile) -> pq.ParquetFile:
-    """The file, held in memory in its compressed form, once its hash is found right."""
+    """Read the file into memory, still compressed, and check its hash."""
     encoded = location.read(file.path)
     file.check(location, Checksum.of_bytes(encoded))
     return pq.ParquetFile(pa.BufferReader(encoded))

@@ -60,7 +60,7 @@ class StudyRecord:
     """The part of the goal that has been committed."""
     commit: Commit | None = None
     defaulted: Sequence[str] = ()
-    """The options that have had their default, or were lowered. A bare run leaves them be."""
+    """The options that have had their default, or were lowered. A bare run won't raise them."""
     spellings: Mapping[str, str] = field(default_factory=dict)
     """How the user typed each code or position, where that is not its name."""
     released: Sequence[str] = ()

@@ -12,7 +12,7 @@ from cgtatlas.store.shards import StoredShards
 
 
 def restore_shards(location: Location, record: StudyRecord, declared: Mapping[str, Table]) -> int:
-    """Returns how many. A shard that has lost an array or a working table must be computed."""
+    """Returns how many were restored. One that has lost a working file cannot be."""
     commit = record.commit
     if commit is None:
         return 0

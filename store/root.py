@@ -44,7 +44,7 @@ def mark(location: Location) -> None:
 def open_store(url: str | os.PathLike[str]) -> Location:
     """A store that is there already."""
     location = open_location(url)
-    # Every manifest has its own format, so a store that lost its marker can still be read.
+    # Every manifest states its format, so a store that lost its marker can still be read.
     if not (is_marked(location) or location.exists(MARKER) or location.list("studies")):
         raise InputError(f"there is no store at {location.name}; `cgtatlas run` makes one")
     return location

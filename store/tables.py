@@ -53,7 +53,7 @@ def read_batches(
 
 
 def exact_frame(rows: pa.Table) -> pd.DataFrame:
-    """Left to itself, pandas makes floats of integers that have gaps, and so rounds them."""
+    """With nullable integer types. By default pandas would round such columns to floats."""
     import pandas as pd
     import pyarrow as pa
 

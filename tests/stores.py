@@ -9,6 +9,7 @@ from filelock import FileLock
 
 import cgtatlas
 from cgtatlas.flows import engine
+from cgtatlas.flows.job import Job
 from cgtatlas.flows.outcome import raise_together
 from cgtatlas.flows.planning.config import Choice, study_request
 from cgtatlas.flows.planning.intent import intent_to_run
@@ -37,7 +38,7 @@ def request_for(study, *, profile=None, exact=False, **options):
 
 def job_for(store, *requests):
     intents = {request.study.name: partial(intent_to_run, request) for request in requests}
-    return engine.Job(open_location(store), intents)
+    return Job(open_location(store), intents)
 
 
 def build_study(client, study, store, **options):

@@ -37,7 +37,7 @@ def command(store: str, as_json: bool) -> None:
             study.state,
             f"{study.shards:,}",
             time_text(study.cpu_seconds),
-            " ".join(_options(study.params, study.finished_params or {})),
+            " ".join(_options(name, study.params, study.finished_params or {})),
         )
         for name, study in studies.items()
     ]
@@ -54,15 +54,15 @@ def command(store: str, as_json: bool) -> None:
     print_columns([("table", "rows", "size"), *table_rows])
 
 
-def _options(asked: Mapping[str, Any], finished: Mapping[str, Any]) -> Iterator[str]:
+def _options(study: str, asked: Mapping[str, Any], finished: Mapping[str, Any]) -> Iterator[str]:
     """Numbers as they are and lists by their length, each beside the tables' own if it differs."""
+    from cgtatlas.flows.planning.registry import load_study
 
     def shown(value: Any) -> object:
         if isinstance(value, dict):
             return max(value.values(), default=0)
         return f"[{len(value):,}]" if isinstance(value, list) else value
 
-    for name, value in asked.items():
-        if name != "exceptions":
-            done = shown(finished.get(name, value))
-            yield f"{name}={shown(value)}" + (f" (tables: {done})" if done != shown(value) else "")
+    for name in (option.name for option in load_study(study).options if option.name in asked):
+        value, done = shown(asked[name]), shown(finished.get(name, asked[name]))
+        yield f"{name}={value}" + (f" (tables: {done})" if done != value else "")

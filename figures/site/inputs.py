@@ -10,7 +10,7 @@ from cgtatlas.figures.subject import declared_subjects
 from cgtatlas.schemas.catalog import declared_tables
 
 PAGES = "pages"
-"""The product that is stored last, and so vouches for all the others."""
+"""The product that is stored last, so if it is current, all the others are."""
 
 
 @cache

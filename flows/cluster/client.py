@@ -27,9 +27,9 @@ _LOCAL_SETTINGS = {
     "distributed.admin.system-monitor.interval": "5s",
     "distributed.admin.system-monitor.gil.enabled": False,
     "distributed.admin.tick.interval": "500ms",
-    # Dask's default has malloc hand back every large block, to be faulted in again at once.
+    # With Dask's default, malloc returns each large block to the system, which costs page faults.
     "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": None,
-    # Fresh huge pages and Arrow's own arenas are slow to touch, for shards of milliseconds.
+    # Setting up huge pages and Arrow's memory pools takes longer than a small shard.
     "distributed.nanny.pre-spawn-environ.ARROW_DEFAULT_MEMORY_POOL": "system",
     "distributed.nanny.pre-spawn-environ.NUMPY_MADVISE_HUGEPAGE": "0",
     "distributed.scheduler.work-stealing-interval": "100ms",
@@ -138,7 +138,7 @@ def _remote_client(cluster: Cluster) -> Client:
 
     class RemoteClient(Client):
         def __del__(self) -> None:
-            """Dask's own closes again. After a failure that hangs the exit, with a traceback."""
+            """Skip Dask's second close, which after a failed connection hangs the exit."""
 
     security, address = _security(cluster), str(cluster.scheduler)
     if security and "://" not in address:

@@ -9,6 +9,7 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from textwrap import shorten
 from typing import TYPE_CHECKING, Any
 
 from distributed import Client, Future, KilledWorker
@@ -37,7 +38,7 @@ _WARM_UP_PRIORITY = 10**6
 
 
 def _run_batch(batch: Batch) -> list[ShardManifest | Failure]:
-    # The scheduler unpickles each task, and has no need of Arrow.
+    # Imported here so that the scheduler, which unpickles each task, does not load Arrow.
     from cgtatlas.flows.cluster.worker import run_batch
 
     return run_batch(batch)
@@ -106,9 +107,13 @@ class Executor:
             futures += [submit([address], compiled) for address in addresses]
 
     def await_warm_up(self, study: Study) -> None:
-        # A warm-up that failed needs no report: the shards will fail the same way, by name.
-        for _ in self._as_done(self._warm_ups.pop(study.name, [])):
-            pass
+        """Kernels that cannot be compiled fail the study, and not each of its items in turn."""
+        for future in self._as_done(self._warm_ups.pop(study.name, [])):
+            with calling_scheduler(self._client):
+                error = future.exception()
+            if error and not isinstance(error, KilledWorker):
+                cause = f"{type(error).__name__}: {shorten(str(error), 200)}"
+                raise AtlasError(f"{study.name}: a worker cannot load its kernels: {cause}")
 
     def run(self, study: Study, stage: Stage, advance: Callable[[int], None]) -> None:
         """Compute the shards that have no manifest, and give each its own, or its failure."""
@@ -174,7 +179,7 @@ class Executor:
                 else:
                     accept(results)
         finally:
-            # A task that nobody holds is cancelled.
+            # Dask cancels a task once its future is released.
             for future in sent:
                 future.release()
         return given_up

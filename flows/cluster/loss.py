@@ -36,7 +36,7 @@ def is_dropped_handshake(error: Exception) -> bool:
 
 @contextmanager
 def calling_scheduler(client: Client) -> Iterator[None]:
-    """A client that has lost its scheduler raises another kind of error from each method."""
+    """Raise `SchedulerLostError` for any of the errors that Dask gives for a lost connection."""
     try:
         yield
     except AtlasError:

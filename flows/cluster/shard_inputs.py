@@ -20,8 +20,8 @@ from cgtatlas.store.location import Location
 from cgtatlas.store.manifest import DamagedFileError, ShardManifest, StoredFile
 from cgtatlas.store.parquet import read_parquet
 
-# A worker meets the same inputs in shard after shard. Each run has its own `Location`, so
-# nothing that is remembered here outlives a repair.
+# Many shards read the same inputs, so a worker caches them. Each run has a new `Location`,
+# which is part of the cache key, so a repaired file is read afresh.
 
 
 @lru_cache(maxsize=2**15)

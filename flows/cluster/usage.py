@@ -13,7 +13,7 @@ class Usage:
 
     def __init__(self) -> None:
         with suppress(OSError):
-            # Linux resets its record of the peak resident size on a 5.
+            # Writing 5 here makes Linux reset the process's peak resident size.
             Path("/proc/self/clear_refs").write_text("5")
         self._start = time.thread_time()
 

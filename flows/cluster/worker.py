@@ -33,7 +33,7 @@ def _check_cancelled() -> None:
 
 
 def _allow_many_open_files() -> None:
-    """Each mapped input holds a file open, and the usual limit is 256 or 1,024."""
+    """Raise the limit of 256 or 1,024 open files, since each mapped input holds one open."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, _OPEN_FILES)
     if 0 <= soft < wanted:
@@ -54,7 +54,7 @@ def _location(run: str, url: str) -> Location:
 
 def warm_up(function: str) -> None:
     pkgutil.resolve_name(function)()
-    # A full collection over all that numba has made takes longer than a small shard.
+    # A garbage collection over numba's objects takes longer than a small shard, so exempt them.
     gc.freeze()
 
 
@@ -66,7 +66,7 @@ def run_batch(batch: Batch) -> list[ShardManifest | Failure]:
 
 
 def _finished(location: Location, batch: Batch, order: Order) -> ShardManifest | None:
-    """Dask sends a whole batch again when its worker dies, though part of it may be done."""
+    """The shard's manifest, if it is done: Dask resends a whole batch when its worker dies."""
     with suppress(MissingFileError, DamagedFileError):
         return ShardManifest.read(location, batch.study, order.key)
     return None

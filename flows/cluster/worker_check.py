@@ -81,7 +81,7 @@ def check_workers(
 ) -> Machine:
     """Name the first worker that is not fit, or else describe the cluster."""
 
-    # Being local, this travels by value, and so runs even where cgtatlas is not installed.
+    # A nested function is pickled by value, so it runs even where cgtatlas is not installed.
     async def ask(url: str, probe: str, modules: list[str]) -> Any:
         import asyncio
 

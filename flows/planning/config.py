@@ -110,7 +110,7 @@ def choices_of_flags(
             flag = f"--{name.replace('_', '-')}"
             options = [(study.name, option) for study in studies for option in study.options]
             takers = [(study, o.name) for study, o in options if o.flag == flag]
-            # With no owner in the run, a flag can only mean an option of its own name.
+            # If no study of the run declares the flag, it sets the options of the same name.
             takers = takers or [(study, name) for study, o in options if o.name == name]
             if not takers:
                 raise InputError(f"{flag} is no option of {', '.join(s.name for s in studies)}")

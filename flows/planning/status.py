@@ -45,7 +45,9 @@ def _state(location: Location, name: str, goal: Params, commit: Commit) -> str:
     if plan.is_committed(commit):
         return "current" if commit.params == goal else "unfinished"
     has_shards = len(StoredShards(location, name).manifests(commit.labels)) == len(commit.labels)
-    return "unfinished" if has_shards and not plan.keys <= commit.labels.keys() else "damaged"
+    # A run that is killed as it commits leaves tables that are ahead of the record.
+    has_work = commit.params != goal or not plan.keys <= commit.labels.keys()
+    return "unfinished" if has_shards and has_work else "damaged"
 
 
 def _is_record_whole(location: Location, name: str) -> bool:

@@ -1,4 +1,4 @@
-"""Getting hold of Prefect: the user's server, or an embedded one for the length of a run."""
+"""Connecting to Prefect: the user's server, or an embedded one for the length of a run."""
 
 import logging
 import os
@@ -31,7 +31,7 @@ def prefect_orchestrator() -> Iterator[AwaitFlows]:
     if not os.environ.get("CGTATLAS_DEBUG"):
         for logger in ("LOGGING", "LOGGING_INTERNAL"):
             os.environ.setdefault(f"PREFECT_{logger}_LEVEL", "CRITICAL")
-        # Those settings miss this one, which warns while it sends its last events at exit.
+        # Those settings miss this logger, which warns at exit while it sends its last events.
         logging.getLogger("EventsWorker").setLevel(logging.CRITICAL)
     if os.environ.get("PREFECT_API_URL"):
         yield _await_users_server

@@ -21,7 +21,7 @@ _IDLE_SERVICES = (
     "SERVICES_TASK_RUN_RECORDER",
     "SERVICES_TRIGGERS",
 )
-"""They keep a history for the UI and for automations. Here they would only take CPU time."""
+"""Turned off: these services keep a history for the UI, which this server does not have."""
 
 
 def _end_with_parent(home: Path) -> None:

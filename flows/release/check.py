@@ -11,7 +11,7 @@ from cgtatlas.store.root import MARKER
 
 
 def is_release(location: Location) -> bool:
-    """Whether whole or damaged."""
+    """Whether the location holds a release, be it whole or damaged."""
     if location.exists(RECORD):
         return True
     has_signs = location.exists(SUMS) and location.exists("provenance.json")

@@ -46,7 +46,7 @@ def citation_file(dataset: Dataset) -> str:
         "title": settings.title,
         "version": dataset.version,
         "abstract": dataset.description,
-        # The format demands an author, and allows one of whom nothing is said.
+        # The format requires an author, and accepts an empty entry.
         "authors": [_author(creator) for creator in settings.creators] or [{}],
         "license": settings.spdx,
         "license-url": settings.license_url,

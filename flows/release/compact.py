@@ -17,7 +17,7 @@ GROUP_BYTES = 64 * 2**20
 
 
 def _pandas_hint(column: Column) -> dict[str, Any]:
-    """Without it, pandas makes floats of integers that have gaps, and so rounds them."""
+    """Metadata that keeps pandas from rounding an integer column with nulls to floats."""
     exact = column.type.replace("uint", "UInt").replace("int", "Int").replace("bool", "boolean")
     names = {"name": column.name, "field_name": column.name}
     return names | {"pandas_type": column.type, "numpy_type": exact, "metadata": None}

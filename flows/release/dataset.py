@@ -40,7 +40,7 @@ class Dataset:
 
 
 def stated(fields: Mapping[str, Any]) -> dict[str, Any]:
-    """Without the fields that have nothing to say."""
+    """The fields that are not empty."""
     return {name: value for name, value in fields.items() if value not in (None, [], (), {})}
 
 

@@ -86,7 +86,7 @@ def publish(publication: Publication, report: Report, watcher: Watcher) -> Datas
             with draft.writing(bundle_path(name)) as target:
                 write_bundle(store, index, target, partial(advance, f"packing: {name}"))
         _copy_report(draft, store, shown, advance)
-        # What describes the release comes last, so that a fragment never looks like one.
+        # The metadata is written last, so that an interrupted publish never looks like a release.
         dataset = Dataset(publication.settings, version, studies, tables, draft.files)
         for path, describe in _DOCUMENTS.items():
             draft.write(path, describe(dataset).encode())

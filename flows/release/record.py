@@ -22,7 +22,7 @@ _PLAIN_PATH = re.compile(r"(\w[\w.+-]*/)*\.?\w[\w.+-]*")
 @dataclass(frozen=True)
 class ReleasedTable:
     declaration: Table
-    """As it was then, so that later code can still cut the table into its parts."""
+    """As published, so that a later cgtatlas can still cut the table into its parts."""
     study: str | None
     rows: int
     content: str
@@ -77,7 +77,7 @@ class ReleaseRecord:
         raise DamagedFileError(location.describe(RECORD), "no record of a release")
 
     def _is_sound(self) -> bool:
-        """A release may come from anyone, and its names become paths."""
+        """Whether its names are safe to use as paths, since a release may come from anyone."""
         names = [*self.studies, *(table.name for table in self.tables)]
         needed = {*map(bundle_path, self.studies), *(table.path for table in self.tables)}
         return (

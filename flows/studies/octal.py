@@ -31,7 +31,7 @@ _LONG = 2**20
 
 
 def _boundaries() -> Iterator[int]:
-    """They depend on nothing, so a longer run reuses every whole segment of a shorter one."""
+    """Where segments end. These are fixed, so a longer run reuses a shorter one's segments."""
     yield from (2**12, 2**16, 2**17, 2**18, 2**19)
     boundary = _LONG
     while True:

@@ -6,6 +6,7 @@ from functools import partial
 from cgtatlas.base.errors import InputError
 from cgtatlas.flows import engine
 from cgtatlas.flows.cluster.client import Cluster
+from cgtatlas.flows.job import Job
 from cgtatlas.flows.opening import for_writing
 from cgtatlas.flows.outcome import raise_together
 from cgtatlas.flows.planning.intent import (
@@ -53,7 +54,9 @@ def forget(
         if commit and changes_tables and committed_plan(location, study, commit).outdates(commit):
             watcher.note(f"The tables are outdated, and stay until `cgtatlas run {study.name}`.")
         elif changes_tables:
-            job = engine.Job(location, {study.name: partial(intent_to_commit, study)}, cluster)
+            job = Job(
+                location, {study.name: partial(intent_to_commit, study)}, cluster, is_forced=True
+            )
             raise_together(engine.run(job, watcher, orchestrator).errors)
         return lost
 
@@ -70,6 +73,7 @@ def _lowered(
     lowered = replace(
         with_goal(location, study, record, goal.as_params()),
         reached=old_reached.narrowed(named).as_params(goal, old_reached) if old_reached else None,
+        spellings={name: text for name, text in record.spellings.items() if name in goal.items},
         defaulted=sorted({*record.defaulted, *named}),
     )
     return lowered, old_goal.losses(goal, record.spellings)

@@ -4,6 +4,7 @@ from functools import partial
 
 from cgtatlas.flows import engine
 from cgtatlas.flows.cluster.client import Cluster
+from cgtatlas.flows.job import Job
 from cgtatlas.flows.outcome import RunOutcome
 from cgtatlas.flows.planning.intent import intent_to_commit, read_study_record
 from cgtatlas.flows.planning.plan import committed_plan
@@ -64,9 +65,7 @@ def repair(
             watcher.note(f"No shard of {name} can be computed again: {why}.")
         else:
             studies[name] = partial(intent_to_commit, load_study(name))
-    outcome = engine.run(
-        engine.Job(location, studies, cluster, is_forced=True), watcher, orchestrator
-    )
+    outcome = engine.run(Job(location, studies, cluster, is_forced=True), watcher, orchestrator)
     for error in outcome.errors:
         watcher.note(str(error))
     return outcome

@@ -54,9 +54,9 @@ def gather(context: ShardContext, failed: Sequence[str] = ()) -> ShardResult:
     games = tables[SURVEY].select(["heaps", "status"]).to_pylist()
     checkpoints = tables[CHECKPOINTS].select(["heap_limit", "status"]).to_pylist()
     if failed:
-        no_period = Periodicity("failed")._asdict()
         rows = tables[SURVEY].to_pylist()
-        tables[SURVEY] = SURVEY.from_rows(r | no_period if r["code"] in failed else r for r in rows)
+        marked = (row | {"status": "failed"} if row["code"] in failed else row for row in rows)
+        tables[SURVEY] = SURVEY.from_rows(marked)
     return ShardResult({**tables, UNSETTLED: UNSETTLED.from_rows(_unsettled(games, checkpoints))})
 
 

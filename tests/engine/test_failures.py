@@ -17,7 +17,7 @@ from cgtatlas.store.address import open_location
 from tests.engine.toy import TOY
 from tests.octal import naive
 from tests.release.releases import publish_tables
-from tests.stores import build_study, job_for, request_for, shard_files
+from tests.stores import build_study, contents, job_for, request_for, shard_files
 
 
 @contextmanager
@@ -74,6 +74,19 @@ def test_a_failed_study_leaves_the_others_to_finish(client, tmp_path):
     assert toy.startswith("toy, squares: shard block 0 failed")
     assert planning.startswith("broken failed at test_failures.py:")
     assert len(read_table("sylver_census", tmp_path / "a")) == 22
+
+
+def test_kernels_that_cannot_load_fail_the_study_and_leave_its_table(build, client, tmp_path):
+    def replacement(warm_up):
+        return lambda: 1 / 0
+
+    before = contents(build("octal", tmp_path, codes="0.6", heaps=100).store)
+    with (
+        on_workers(client, "cgtatlas.octal.segments:warm_up", replacement),
+        pytest.raises(AtlasError, match="octal: a worker cannot load its kernels: ZeroDivision"),
+    ):
+        build("octal", tmp_path, heaps=200)
+    assert contents(tmp_path) == before
 
 
 def test_a_shard_that_kills_workers_takes_no_other_study_with_it(tmp_path):

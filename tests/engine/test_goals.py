@@ -13,6 +13,7 @@ from cgtatlas.flows.planning import capacity
 from cgtatlas.flows.planning.intent import intent_to_run
 from cgtatlas.flows.planning.registry import load_study
 from cgtatlas.store.address import open_location
+from cgtatlas.store.records import StudyRecord
 from tests.processes.running import COMMAND
 from tests.stores import contents, interrupt, request_for, shard_files
 
@@ -69,6 +70,16 @@ def test_an_interrupted_run_outlasts_a_smaller_one_and_gc(command, client, store
     command("gc", "--yes")
     assert sum(path not in shard_files(store) for path in shards) == 2  # The totals to genus 5.
     assert (command("run", "sylver", "--json").json["computed"], genus(store)) == (2, 9)
+
+
+def test_a_run_that_is_killed_as_it_commits_is_unfinished(command, store):
+    command("run", "sylver", "--max-genus", 5)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(StudyRecord, "committing", lambda record, *_, **__: record)
+        command("run", "sylver", "--max-genus", 6)
+    assert command("status", "--json").json["studies"]["sylver"]["state"] == "unfinished"
+    command("gc", "--yes")
+    assert (command("run", "sylver", "--json").json["computed"], genus(store)) == (0, 6)
 
 
 def test_interrupted_codes_and_positions_are_finished(command, client, store):

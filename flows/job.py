@@ -1,0 +1,79 @@
+"""What one command is to do, and what that comes to in the store as it is."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from cgtatlas.base.errors import FatalError, InputError
+from cgtatlas.flows.cluster.client import Cluster
+from cgtatlas.flows.outcome import RunOutcome, StudyOutcome, failed, finished
+from cgtatlas.flows.planning import capacity
+from cgtatlas.flows.planning.intent import Intend, Intent
+from cgtatlas.flows.progress import Watcher
+from cgtatlas.schemas.catalog import declared_tables
+from cgtatlas.store.location import Location
+from cgtatlas.store.restore import restore_shards
+
+
+@dataclass(frozen=True)
+class Job:
+    location: Location
+    studies: Mapping[str, Intend]
+    cluster: Cluster = field(default_factory=Cluster)
+    is_forced: bool = False
+    has_report: bool = False
+    """Whether figures, claims and the site follow."""
+
+    def local_machine(self) -> capacity.Machine:
+        workers = self.cluster.local_workers
+        return capacity.Machine(workers, workers, capacity.host_memory())
+
+
+@dataclass
+class Agenda:
+    """The work of each study of a job."""
+
+    intents: dict[str, Intent] = field(default_factory=dict)
+    failed: dict[str, StudyOutcome] = field(default_factory=dict)
+    """The studies that cannot start."""
+    restored: int = 0
+    """How many lost shards were made again from tables."""
+
+    @classmethod
+    def of(cls, job: Job, location: Location) -> Agenda:
+        agenda = cls()
+        for name, intend in job.studies.items():
+            try:
+                agenda.intents[name] = agenda._after_restoring(intend, location)
+            except (FatalError, InputError):
+                raise
+            except Exception as error:
+                agenda.failed[name] = failed(name, error)
+        return agenda
+
+    def _after_restoring(self, intend: Intend, location: Location) -> Intent:
+        intent = intend(location)
+        if intent.is_done:
+            return intent
+        tables = declared_tables() | {table.name: table for table in intent.plan.study.tables}
+        count = restore_shards(location, intent.stored, tables)
+        self.restored += count
+        return intend(location) if count else intent
+
+    @property
+    def to_compute(self) -> list[Intent]:
+        return [intent for intent in self.intents.values() if intent.plan.missing]
+
+    def drop(self, failures: Mapping[str, StudyOutcome]) -> None:
+        self.failed |= failures
+        self.intents = {name: i for name, i in self.intents.items() if name not in failures}
+
+    def tell(self, watcher: Watcher) -> None:
+        for note in (note for intent in self.intents.values() for note in intent.notes):
+            watcher.note(note)
+
+    def outcome(self, job: Job, run: Sequence[StudyOutcome] = (), seconds: float = 0) -> RunOutcome:
+        outcomes = {name: finished(intent, intent.plan) for name, intent in self.intents.items()}
+        outcomes |= self.failed | {outcome.study: outcome for outcome in run}
+        return RunOutcome([outcomes[name] for name in job.studies], seconds)
