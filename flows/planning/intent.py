@@ -68,7 +68,7 @@ def edit_notes(study: Study, shards: Sequence[Shard]) -> list[str]:
     edited = sorted(step.name for step in {shard.step for shard in shards} if is_edited(step))
     note = (
         f"{study.name}: the code of {listing(edited, 4)} has been edited, so results of the"
-        " released code are not reused. They stay in the store."
+        " released code are not reused."
     )
     return [note] if edited else []
 
@@ -119,6 +119,11 @@ def intent_to_run(request: Request, location: Location) -> Intent:
         record = with_goal(location, study, stored, goal_params)
         if request.is_exact and reached:
             record = replace(record, reached=params)
+    if is_outdated:
+        notes.append(
+            f"{name}: other code made its tables, so they are replaced by what this run asks for."
+            " The earlier shards stay in the store."
+        )
     if target != goal:
         notes.append(f"{name}: earlier runs asked for more; `cgtatlas run {name}` does it.")
 

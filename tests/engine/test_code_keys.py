@@ -54,9 +54,10 @@ def test_a_users_edit_of_a_kernel_redoes_that_study_alone_and_says_so(edited):
     studies = command("run", "--dry-run")
     assert [name for name, study in studies.items() if study["computed"]] == ["sylver"]
     assert list(studies["sylver"]["stages"][0]["reasons"]) == ["code changed"]
-    assert "sylver.small_count has been edited" in studies["sylver"]["notes"][0]
+    assert "sylver.small_count has been edited" in studies["sylver"]["notes"][-1]
     assert command("status")["sylver"]["state"] == "outdated"
     less = command("run", "sylver", "--max-genus", "5", "--dry-run")["sylver"]
+    assert "replaced by what this run asks for" in less["notes"][0]
     assert less["computed"] + less["reused"] == 12
 
 
