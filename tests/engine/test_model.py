@@ -7,11 +7,15 @@ for and not forgotten, and `held` is what the tables must show.
 
 import random
 from dataclasses import dataclass, field
+from functools import cache
 
 import pytest
 
 from cgtatlas import AtlasError, read_table
 from cgtatlas.flows.progress import StoppedError, Watcher
+from cgtatlas.sylver.notation import read_position
+from cgtatlas.sylver.solver.budget import MEMORY_MB, Budget
+from cgtatlas.sylver.solver.solve import solve_within
 from tests.processes.running import wait_until
 from tests.release.releases import publish_tables
 from tests.stores import shard_files
@@ -33,6 +37,12 @@ STUDIES = {
 FIXED = {
     "subtraction": ["--set", "subtraction.family=2:4", "--set", "subtraction.criterion_heap=3"]
 }
+
+
+@cache
+def searched_alone(position, million_steps):
+    budget = Budget(MEMORY_MB, max_steps=million_steps * 10**6)
+    return solve_within(read_position(position), budget, all_moves=True)
 
 
 @dataclass
@@ -187,19 +197,15 @@ class Session:
         rows = read_table("sylver_solutions", self.store).set_index("generators")
         assert set(rows.index) == set(model.held)
         for position, steps in model.held.items():
-            new = self.in_a_new_store("sylver_solve", positions=[position], million_steps=steps)
-            (least,) = new.table("sylver_solutions").itertuples()
+            least = searched_alone(position, steps)
             assert least.outcome in ("unknown", rows.outcome[position])
             assert set(least.winning_moves) <= set(rows.winning_moves[position])
             assert least.has_all_moves <= rows.has_all_moves[position]
 
-    def in_a_new_store(self, study, **options):
-        name = "-".join(map(str, [study, *options.values()]))
-        return self.build(study, self.folder.parent / "references" / name, **options)
-
     def check_like_new(self, table, study, **options):
-        expected = self.in_a_new_store(study, **options).table(table)
-        assert read_table(table, self.store).to_csv() == expected.to_csv()
+        name = "-".join(map(str, [study, *options.values()]))
+        expected = self.build(study, self.folder.parent / "references" / name, **options)
+        assert read_table(table, self.store).to_csv() == expected.table(table).to_csv()
 
     def step(self):
         actions = [
