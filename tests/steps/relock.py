@@ -37,6 +37,8 @@ def main(changed, migrated, new_cases):
     """Relock each step as the same, unless it is named as changed. A name may have a *."""
     steps, lock, refused = declared_steps(), locked_steps(), []
     names = [step.name for declared in steps.values() for step in declared]
+    if not all(names) or len(set(names)) < len(names):
+        sys.exit("Give each step in flows/studies a name of its own.")
     for pattern in changed + migrated:
         if not any(fnmatch(name, pattern) for name in names):
             raise click.UsageError(f"there is no step {pattern}")
