@@ -12,10 +12,6 @@ UNFINISHED_NAME = re.compile(r"\.cgtatlas-[0-9a-f]{24}")
 """What a killed process may leave behind. Parquet readers skip names that start with a dot."""
 
 
-def unfinished_name() -> str:
-    return f".cgtatlas-{secrets.token_hex(12)}"
-
-
 def sync(path: Path) -> None:
     descriptor = os.open(path, os.O_RDONLY)
     try:
@@ -30,7 +26,7 @@ def beside(target: Path) -> Iterator[Path]:
 
     It is in the target's own folder, since a rename cannot cross from one disk to another.
     """
-    temporary = target.with_name(unfinished_name())
+    temporary = target.with_name(f".cgtatlas-{secrets.token_hex(12)}")
     target.parent.mkdir(parents=True, exist_ok=True)
     try:
         yield temporary

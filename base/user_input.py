@@ -44,8 +44,6 @@ def quoted(text: object, limit: int = 40) -> str:
 def whole_number(text: str, what: str) -> int:
     """Read 1000, 1,000, 1_000, 10^3 or 1e3. `what` names the number in a refusal."""
     plain = tidy(text)
-    if len(plain) <= MAX_DIGITS and plain.isascii() and plain.isdigit():
-        return int(plain)
     too_long = InputError(f"{what} has more than {MAX_DIGITS:,} digits")
     if len(plain) > 2 * MAX_DIGITS:
         raise too_long

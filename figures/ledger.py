@@ -9,7 +9,6 @@ from cgtatlas.figures.jobs import claim_jobs
 from cgtatlas.figures.products import Contents, Product, ProductFolder
 from cgtatlas.figures.subject import declared_subjects
 from cgtatlas.schemas.claims import CLAIMS, STATUSES
-from cgtatlas.store.checksum import Checksum
 from cgtatlas.store.dataset import is_current, write_table
 from cgtatlas.store.manifest import TableManifest
 
@@ -70,4 +69,4 @@ def check_evidence(folder: ProductFolder) -> None:
     for name in sorted(names):
         for part in TableManifest.read(folder.location, name).parts:
             if part.path in opened:
-                part.check(folder.location, Checksum.of_bytes(folder.location.read(part.path)))
+                part.check(folder.location, folder.location.checksum(part.path))

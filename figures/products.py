@@ -92,7 +92,7 @@ class ProductFolder:
             for path, file in product.files.items():
                 if path not in self.sizes:
                     problems[path] = "missing"
-                elif problem := file.problem(Checksum.of_bytes(self.location.read(path))):
+                elif problem := self.location.problem(path, file):
                     problems[path] = problem
         return problems
 

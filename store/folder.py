@@ -49,8 +49,10 @@ def _link_or_copy(source: Path, target: Path) -> None:
 
 
 class Folder(Location):
+    root: Path
+
     def __init__(self, root: Path) -> None:
-        self.root = self.folder = root.resolve()
+        self.root = root.resolve()
         self.url = self.name = str(self.root)
         if any(os.path.isfile(place) for place in (self.root, *self.root.parents)):  # noqa: PTH113
             raise InputError(f"{root} cannot be a folder: a file is in its place")

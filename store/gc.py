@@ -7,7 +7,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from cgtatlas.base.atomic import UNFINISHED_NAME
-from cgtatlas.store.dataset import as_parts
 from cgtatlas.store.folder import SCRATCH
 from cgtatlas.store.location import Location
 from cgtatlas.store.manifest import KEY_DIGITS
@@ -52,16 +51,14 @@ def leftovers(location: Location) -> dict[str, int]:
 
 def share_parts(location: Location, commit: Commit) -> int:
     """Link each part to its shard's file again, as after `cp -r`. Returns the bytes saved."""
-    root, saved = location.folder, 0
-    for table, keys in commit.tables.items():
-        if root is None or not commit.manifests.keys() >= set(keys):
-            continue
-        sources = commit.parts(table)
-        for source, part in zip(sources, as_parts(table, sources), strict=True):
-            with suppress(FileNotFoundError):
-                original, copy = root / source.path, root / part.path
-                is_same_disk = original.stat().st_dev == copy.stat().st_dev
-                if is_same_disk and not copy.samefile(original) and source.is_in(location):
-                    location.copy(source.path, part.path)
-                    saved += part.bytes * copy.samefile(original)
+    root, saved = location.root, 0
+    if root is None:
+        return 0
+    for source, part in commit.copies().items():
+        with suppress(FileNotFoundError):
+            original, copy = root / source.path, root / part.path
+            is_same_disk = original.stat().st_dev == copy.stat().st_dev
+            if is_same_disk and not copy.samefile(original) and source.is_in(location):
+                location.copy(source.path, part.path)
+                saved += part.bytes * copy.samefile(original)
     return saved

@@ -29,7 +29,7 @@ class Location(ABC):
     """What `open_location` needs to open it again, on any host."""
     name: str
     """What to call it in messages."""
-    folder: Path | None = None
+    root: Path | None = None
     """Where it is, if that is on a disk."""
 
     @abstractmethod
@@ -66,6 +66,13 @@ class Location(ABC):
     def checksum(self, path: str) -> Checksum:
         with self.open(path) as file:
             return Checksum.of(file)
+
+    def problem(self, path: str, expected: Checksum) -> str | None:
+        """Read the whole file, and say what is wrong with it, if anything."""
+        try:
+            return expected.problem(self.checksum(path))
+        except MissingFileError:
+            return "missing"
 
     def write(self, path: str, content: bytes | memoryview) -> None:
         with self.writing(path) as temporary:

@@ -10,7 +10,7 @@ from typing import Any
 from cgtatlas.base.digest import digest_of
 from cgtatlas.base.errors import StoreError
 from cgtatlas.store.checksum import Checksum
-from cgtatlas.store.location import Location, MissingFileError
+from cgtatlas.store.location import Location
 
 FORMAT = 2
 KEY_DIGITS = 24
@@ -86,11 +86,7 @@ class StoredFile:
             raise DamagedFileError(location.describe(self.path), problem)
 
     def problem_in(self, location: Location) -> str | None:
-        """Read the whole file, and say what is wrong with it, if anything."""
-        try:
-            return Checksum(self.bytes, self.sha256).problem(location.checksum(self.path))
-        except MissingFileError:
-            return "missing"
+        return location.problem(self.path, Checksum(self.bytes, self.sha256))
 
     def is_in(self, location: Location) -> bool:
         return self.problem_in(location) is None

@@ -15,7 +15,7 @@ class Overlay(Location):
     """Lets a dry run, or a reader of a read-only store, see it upgraded and mended."""
 
     def __init__(self, base: Location) -> None:
-        self.url, self.name, self.folder = base.url, base.name, base.folder
+        self.url, self.name, self.root = base.url, base.name, base.root
         self._base = base
         self._changes: dict[str, bytes | str | None] = {}
         """By path: the content, or the base's file that it is a copy of, or None if removed."""

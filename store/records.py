@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from cgtatlas.store.dataset import as_parts
 from cgtatlas.store.location import Location, MissingFileError
 from cgtatlas.store.manifest import (
     DamagedFileError,
@@ -49,6 +50,16 @@ class Commit:
 
     def parts(self, table: str) -> list[StoredFile]:
         return [self.manifests[key].tables[table] for key in self.tables[table]]
+
+    def copies(self) -> dict[StoredFile, StoredFile]:
+        """For each shard's file that is in a table, the part that is a copy of it."""
+        copies: dict[StoredFile, StoredFile] = {}
+        for table, keys in self.tables.items():
+            # A store that was converted while damaged lacks some manifests.
+            if self.manifests.keys() >= set(keys):
+                sources = self.parts(table)
+                copies.update(zip(sources, as_parts(table, sources), strict=True))
+        return copies
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from cgtatlas.schemas.table import Table
-from cgtatlas.store.dataset import as_parts
 from cgtatlas.store.location import Location
 from cgtatlas.store.manifest import StoredFile
 from cgtatlas.store.records import StudyRecord
@@ -18,12 +17,7 @@ def restore_shards(location: Location, record: StudyRecord, declared: Mapping[st
         return 0
     stored = StoredShards(location, record.study)
     lost = commit.manifests.keys() - stored.manifests(commit.manifests).keys()
-    copies: dict[str, StoredFile] = {}
-    for table, keys in commit.tables.items():
-        if lost and commit.manifests.keys() >= set(keys):
-            sources = commit.parts(table)
-            copies |= {s.path: p for s, p in zip(sources, as_parts(table, sources), strict=True)}
-    restored = 0
+    copies, restored = commit.copies(), 0
     for manifest in (commit.manifests[key] for key in sorted(lost)):
         gone = {file for file in manifest.files if stored.sizes.get(file.path) != file.bytes}
         # A file of no rows is no part of its table, but the declaration is enough to write it.
@@ -33,11 +27,9 @@ def restore_shards(location: Location, record: StudyRecord, declared: Mapping[st
             if file in gone and not file.rows and name in declared
         }
         gone -= {*empty.values()}
-        if all(f.path in copies for f in gone) and all(
-            copies[f.path].is_in(location) for f in gone
-        ):
+        if gone <= copies.keys() and all(copies[file].is_in(location) for file in gone):
             for file in gone:
-                location.copy(copies[file.path].path, file.path)
+                location.copy(copies[file].path, file.path)
             rewritten = {
                 name: _write_empty(location, f, declared[name]) for name, f in empty.items()
             }

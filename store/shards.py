@@ -40,7 +40,7 @@ class StoredShards:
         wanted = sorted(self.keys()) if keys is None else keys
         listed = [key for key in wanted if shard_path(self._study, key) in self.sizes]
         with ThreadPoolExecutor(_REMOTE_READERS) as readers:
-            is_local = self._location.folder is not None
+            is_local = self._location.root is not None
             found = map(self._whole, listed) if is_local else readers.map(self._whole, listed)
             return {manifest.key: manifest for manifest in found if manifest}
 

@@ -37,7 +37,7 @@ def _checked_copy(location: Location, file: StoredFile) -> Path:
     try:
         file.check(location, found)
     except DamagedFileError:
-        if location.folder is None:
+        if location.root is None:
             path.unlink(missing_ok=True)
         raise
     return path
@@ -59,7 +59,7 @@ def _mapped_arrays(
 ) -> list[NDArray[Any]]:
     """Only the latest list is kept, for each map holds a file open."""
     files = [_manifest(location, study, key).arrays[name] for key in keys]
-    if is_fresh and location.folder:
+    if is_fresh and location.root:
         # Not hashed: this run did that as it wrote them, and every worker maps them all.
         return [_mapped(location.local_copy(file.path, file.sha256)) for file in files]
     return [_mapped(_local_path(location, file)) for file in files]

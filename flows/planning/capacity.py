@@ -43,7 +43,7 @@ def estimate_text(needs: Estimate, machine: Machine) -> str:
 def shortage(plan: Plan, needs: Estimate, machine: Machine) -> str | None:
     if needs.memory_bytes > machine.memory_bytes:
         return f"there is {size_text(machine.memory_bytes)} of memory"
-    if root := plan.location.folder:
+    if root := plan.location.root:
         free = shutil.disk_usage(next(p for p in (root, *root.parents) if p.exists())).free
         if needs.disk_bytes > free:
             return f"the disk has {size_text(free)} free"

@@ -58,9 +58,9 @@ def read_study_record(location: Location, study: Study) -> StudyRecord:
 def stored_goals(study: Study, record: StudyRecord) -> tuple[Goal | None, Goal | None]:
     """What the store was asked for, and what its tables have reached."""
     goal = None if record.goal is None else Goal.of(study, record.goal)
-    if record.reached is None or record.reached == record.goal:
-        return goal, None if record.reached is None else goal
-    return goal, Goal.of(study, record.reached)
+    if record.reached == record.goal:
+        return goal, goal
+    return goal, None if record.reached is None else Goal.of(study, record.reached)
 
 
 def edit_notes(study: Study, shards: Sequence[Shard]) -> list[str]:
@@ -127,10 +127,11 @@ def intent_to_run(request: Request, location: Location) -> Intent:
     if target != goal:
         notes.append(f"{name}: earlier runs asked for more; `cgtatlas run {name}` does it.")
 
-    failures = stored.commit.failures if stored.commit and not is_outdated else {}
     # A failed item is tried again only by a run that names it, or that names nothing.
-    unnamed = failures.keys() - request.as_goal(old_goal).items if failures else set()
-    left = {} if request.is_bare else {item: failures[item] for item in unnamed}
+    left: dict[str, str] = {}
+    if stored.commit and stored.commit.failures and not (is_outdated or request.is_bare):
+        named = request.as_goal(old_goal).items
+        left = {item: why for item, why in stored.commit.failures.items() if item not in named}
     is_same = last and (last.params, last.failed_before) == (params, left)
     plan = last if last and is_same else make_plan(location, study, params, left)
     spellings = {**stored.spellings, **request.spellings}

@@ -29,11 +29,7 @@ def file_problems(
 ) -> dict[str, str]:
     problems = {}
     for done, (path, expected) in enumerate(files.items(), 1):
-        try:
-            problem = expected.problem(location.checksum(path))
-        except MissingFileError:
-            problem = "missing"
-        if problem:
+        if problem := location.problem(path, expected):
             problems[path] = problem
         advance("checking the release", done, len(files))
     return problems

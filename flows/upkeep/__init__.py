@@ -1,1 +1,1 @@
-"""Work on a store between runs: upgrading, mending and clearing it."""
+"""Work on a store between runs: lowering its goals, mending it and clearing it."""
