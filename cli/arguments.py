@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import click
 
-from cgtatlas.store.address import DEFAULT_STORE
+from cgtatlas.store import DEFAULT_STORE
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

@@ -43,7 +43,9 @@ def run(
         agenda.tell(watcher)
         return agenda.outcome(job)
     is_local = not job.cluster.scheduler
-    too_large = _too_large(job, agenda, job.local_machine(), watcher) if is_local else {}
+    too_large = {}
+    if is_local and agenda.to_compute:
+        too_large = _too_large(job, agenda, job.local_machine(), watcher)
     with for_writing(job.location, watcher.note), ExitStack() as stack:
         mark(job.location)
         # Another run may have changed the store while this one waited.

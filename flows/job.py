@@ -54,7 +54,8 @@ class Agenda:
 
     def _after_restoring(self, intend: Intend, location: Location) -> Intent:
         intent = intend(location)
-        if intent.is_done:
+        commit, whole = intent.stored.commit, {shard.key for shard in intent.plan.stored}
+        if commit is None or commit.manifests.keys() <= whole or intent.is_done:
             return intent
         tables = declared_tables() | {table.name: table for table in intent.plan.study.tables}
         count = restore_shards(location, intent.stored, tables)

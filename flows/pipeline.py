@@ -17,7 +17,8 @@ from cgtatlas.flows.planning.registry import load_study, study_names
 from cgtatlas.flows.progress import Watcher
 from cgtatlas.flows.report import broken_claims, current_report
 from cgtatlas.flows.study_run import Orchestrator
-from cgtatlas.store.address import DEFAULT_STORE, open_location
+from cgtatlas.store import DEFAULT_STORE
+from cgtatlas.store.address import open_location
 
 
 @dataclass(frozen=True)

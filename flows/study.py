@@ -78,8 +78,8 @@ class Stage:
 class Earlier:
     """What earlier runs left, for a plan that goes on from there."""
 
-    shards: Callable[[Step], list[Shard]]
-    """The step's stored shards, in order of key. Yield those that you use, to keep them."""
+    shards: Callable[[Sequence[Step]], list[Shard]]
+    """The steps' stored shards, in order of key. Yield those that you use, to keep them."""
     failures: Mapping[str, str]
     """The items that failed and are not to be tried again, with the cause."""
 

@@ -8,8 +8,6 @@ from cgtatlas.base.user_input import quoted
 from cgtatlas.store.folder import Folder
 from cgtatlas.store.location import Location
 
-DEFAULT_STORE = "./atlas"
-
 
 def open_location(url: str | os.PathLike[str]) -> Location:
     """A path or an `s3://bucket/prefix`. Nothing is read or written yet."""

@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+from cgtatlas.store.checksum import Checksum
 from cgtatlas.store.host_cache import cached_file
 from cgtatlas.store.location import Location, MissingFileError
 
@@ -25,6 +26,11 @@ class Overlay(Location):
         if found is None:
             raise MissingFileError(f"{self.describe(path)} is missing")
         return io.BytesIO(found) if isinstance(found, bytes) else self._base.open(found)
+
+    def checksum(self, path: str) -> Checksum:
+        # A bucket has its own way, with far fewer requests.
+        found = self._changes.get(path, path)
+        return self._base.checksum(found) if isinstance(found, str) else super().checksum(path)
 
     @contextmanager
     def writing(self, path: str) -> Iterator[Path]:

@@ -9,7 +9,7 @@ import click
 
 from cgtatlas.cli.arguments import json_option
 from cgtatlas.cli.output import note, print_json
-from cgtatlas.store.address import DEFAULT_STORE
+from cgtatlas.store import DEFAULT_STORE
 
 if TYPE_CHECKING:
     from cgtatlas.flows.progress import Watcher

@@ -110,8 +110,9 @@ def check_workers(
         )
         for address, info in known.items()
     ]
+    sources = source_hashes(modules)
     for worker in workers:
-        if problem := worker.problem(location, source_hashes(modules)):
+        if problem := worker.problem(location, sources):
             raise AtlasError(f"worker {worker.label} {problem}")
     threads: Counter[str] = Counter()
     for worker in workers:

@@ -62,10 +62,10 @@ class Plan:
             self.stages.append(Stage(stage.name, tuple(stage.shards), stage.failures))
             yield self.stages[-1]
 
-    def _stored_shards(self, step: Step) -> list[Shard]:
-        shards = []
+    def _stored_shards(self, steps: Sequence[Step]) -> list[Shard]:
+        by_code, shards = {step_code(step): step for step in steps}, []
         for manifest in StoredShards(self.location, self.study.name).manifests().values():
-            if manifest.code == step_code(step):
+            if step := by_code.get(manifest.code):
                 shard = Shard(step, manifest.name, manifest.params)
                 shard.key, shard.manifest = manifest.key, manifest
                 shards.append(shard)

@@ -54,12 +54,14 @@ def _checked_record(release: Location, advance: Advance) -> ReleaseRecord:
     return record
 
 
-def _read_index(release: Location, record: ReleaseRecord, study: str) -> StudyIndex:
+def _read_index(
+    release: Location, record: ReleaseRecord, release_format: int, study: str
+) -> StudyIndex:
     problem = f"{bundle_path(study)} is not what cgtatlas writes"
     try:
         with (
             release.open(bundle_path(study)) as file,
-            read_bundle(file, format_of(release, RECORD)) as (index, _),
+            read_bundle(file, release_format) as (index, _),
         ):
             index.working_files()
             is_described = index.commit.tables.keys() <= {table.name for table in record.tables}
@@ -84,8 +86,8 @@ def seed(release: Location, store: Location, watcher: Watcher) -> dict[str, Stud
         raise InputError(f"{store.name} is in a release, which never changes; give another --store")
     advance = watcher.advance
     record = _checked_record(release, advance)
-    studies = {study: _read_index(release, record, study) for study in record.studies}
     release_format = format_of(release, RECORD)
+    studies = {name: _read_index(release, record, release_format, name) for name in record.studies}
     with for_writing(store, watcher.note):
         mark(store)
         records = {study: _record_for(store, index) for study, index in studies.items()}

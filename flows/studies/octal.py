@@ -54,7 +54,7 @@ def plan(params: Params, earlier: Earlier) -> Iterator[Stage]:
     chains: dict[str, list[Shard]] = {game: [] for game in games}
     causes = yield from _grow_chains(games, chains, earlier.failures)
     if causes:
-        segments = earlier.shards(SEGMENT)
+        segments = earlier.shards([SEGMENT])
         for game in causes:
             for shard in chains[game]:
                 shard.published = False

@@ -76,7 +76,7 @@ def _answers(stored: Shard, limits: Params) -> bool:
 def _plan(params: Params, earlier: Earlier) -> Iterator[Stage]:
     limits = {"heaps": params["heaps"], "criterion_heap": params["criterion_heap"]}
     stored = defaultdict(list)
-    for shard in [*earlier.shards(_FAMILY_PART), *earlier.shards(_LISTED_GAME)]:
+    for shard in earlier.shards([_FAMILY_PART, _LISTED_GAME]):
         stored[_games_of(shard)].append(shard)
     shards, resumed = [], []
     for part in _parts(params):

@@ -129,7 +129,7 @@ def plan(params: Params, earlier: Earlier) -> Iterator[Stage]:
     if not budgets:
         return
     searches: Searches = {name: [] for name in budgets}
-    for batch in earlier.shards(BATCH):
+    for batch in earlier.shards([BATCH]):
         batch.published = False
         _note(searches, batch)
     yield Stage("earlier searches", _useful(searches))

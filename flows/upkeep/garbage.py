@@ -51,13 +51,16 @@ def _sort_shards(garbage: Garbage, name: str) -> str | None:
             return "no run here has asked for it"
         path = location.describe(record_path(name))
         raise StoreError(f"{path} is missing; run `cgtatlas verify --repair` first")
-    StudyRecord.read(location, name)  # Refuses a damaged record.
+    if record.commit is None:
+        StudyRecord.read(location, name)  # Refuses a damaged record.
 
     commit, needed, is_finished = record.commit, set(), True
     if record.goal is not None:
         plan = make_plan(location, study, record.goal, commit.failures if commit else None)
-        if commit and committed_plan(location, study, commit).outdates(commit):
-            return "its code has changed, and it has not been run since"
+        if commit:
+            last = plan if commit.params == record.goal else committed_plan(location, study, commit)
+            if last.outdates(commit):
+                return "its code has changed, and it has not been run since"
         if plan.is_partial:
             return "it is unfinished, and what it will need is not known yet"
         needed, is_finished = plan.keys.union(commit.labels if commit else ()), not plan.missing

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+from contextlib import closing
 
 import pyarrow as pa
 import pytest
@@ -11,14 +12,17 @@ from cgtatlas import InputError, StoreError, read_table
 from cgtatlas.schemas.catalog import declared_tables
 from cgtatlas.schemas.table import Column, Table
 from cgtatlas.store.address import open_location
+from cgtatlas.store.checksum import Checksum
 from cgtatlas.store.content import content_hash
 from cgtatlas.store.dataset import write_table
 from cgtatlas.store.host_cache import cached_file
 from cgtatlas.store.location import MissingFileError
 from cgtatlas.store.manifest import FORMAT
+from cgtatlas.store.overlay import Overlay
 from cgtatlas.store.parquet import SchemaError
 from cgtatlas.store.root import mark
 from cgtatlas.store.spreadsheet import write_csv, write_json
+from tests.processes.relay import Relay
 
 MIXED = Table(
     "mixed",
@@ -114,6 +118,15 @@ def test_a_newer_format_is_refused_by_name(tmp_path, cli):
         answer = cli(*words, "--store", tmp_path)
         assert (answer.status, f"store format {FORMAT + 1}" in answer.err) == (1, True)
     assert [path.name for path in tmp_path.iterdir()] == ["cgtatlas-store.json"]
+
+
+def test_a_preview_hashes_a_large_object_in_few_requests(s3):
+    bucket, content = s3.new_bucket(), bytes(4 * 2**20)
+    open_location(s3.url(bucket)).write("large", content)
+    with closing(Relay(s3.port)) as relay:
+        preview = Overlay(open_location(s3.url(bucket, port=relay.port)))
+        assert preview.checksum("large") == Checksum.of_bytes(content)
+    assert sum(line.startswith("GET") and "large" in line for line in relay.requests) == 1
 
 
 def test_a_missing_bucket_is_named(s3):
