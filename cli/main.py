@@ -10,6 +10,7 @@ from typing import NoReturn
 import click
 
 from cgtatlas.base.errors import AtlasError, InputError
+from cgtatlas.base.resources import process_memory, reserve_little
 from cgtatlas.cli import commands
 from cgtatlas.cli.output import note
 from cgtatlas.kernels.cache_files import before_compiling
@@ -39,9 +40,19 @@ def _fail(message: object, status: int) -> NoReturn:
     sys.exit(status)
 
 
+def _is_out_of_memory(error: BaseException | None) -> bool:
+    """Under a low ulimit, loading a library fails before Python can raise a `MemoryError`."""
+    return error is not None and (
+        isinstance(error, MemoryError)
+        or "failed to map segment" in str(error)
+        or _is_out_of_memory(error.__context__)
+    )
+
+
 def main() -> None:
     # By default the collector would walk a long list of positions hundreds of times as it grows.
     gc.set_threshold(100_000)
+    reserve_little()
     for stream in (sys.stdout, sys.stderr):
         # A terminal that lacks a mathematical sign should not end the command.
         if hasattr(stream, "reconfigure"):
@@ -60,14 +71,16 @@ def main() -> None:
         _fail(error, 2)
     except AtlasError as error:
         _fail(error, 1)
-    except MemoryError:
-        _fail("this machine ran out of memory", 1)
     except (click.Abort, KeyboardInterrupt):
         _fail("interrupted", 130)
     except BrokenPipeError:
         # The reader has gone, as `head` does. Keep Python from flushing to it again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(141)
-    except OSError as error:
-        _fail(error, 1)
+    except Exception as error:
+        if _is_out_of_memory(error):
+            _fail(f"ran out of memory: {process_memory()}", 1)
+        if isinstance(error, OSError):
+            _fail(error, 1)
+        raise
     sys.exit(status if isinstance(status, int) else 0)

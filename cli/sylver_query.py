@@ -42,7 +42,7 @@ def answer(
     # Refuse what is wrong before anything is printed or searched.
     proof_budget = Budget(
         request.memory_mb, SECONDS if request.seconds is None else request.seconds
-    )
+    ).within_job()
     if figure:
         figure_path(figure)
     if proof and (Path(proof).is_dir() or not Path(proof).parent.is_dir()):

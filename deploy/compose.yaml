@@ -17,6 +17,9 @@ x-tls: &tls
   DASK_DISTRIBUTED__COMM__TLS__WORKER__KEY: /tls/tls.key
   DASK_DISTRIBUTED__COMM__TLS__CLIENT__CERT: /tls/tls.crt
   DASK_DISTRIBUTED__COMM__TLS__CLIENT__KEY: /tls/tls.key
+  # Dask's HTTP pages show logs and tasks to anyone, even where the cluster speaks TLS.
+  DASK_DISTRIBUTED__SCHEDULER__HTTP__ROUTES: "[]"
+  DASK_DISTRIBUTED__WORKER__HTTP__ROUTES: "[]"
 
 x-store: &store
   CGTATLAS_STORE: s3://cgtatlas/atlas
@@ -67,6 +70,7 @@ services:
     command: [prefect, server, start, --host, 0.0.0.0, --port, "4200"]
     environment:
       PREFECT_SERVER_API_AUTH_STRING: cgtatlas:${PREFECT_PASSWORD:?put PREFECT_PASSWORD in deploy/.env}
+      PREFECT_SERVER_CORS_ALLOWED_ORIGINS: http://127.0.0.1:4200
       PREFECT_SERVER_UI_API_URL: /api
       PREFECT_SERVER_UI_STATIC_DIRECTORY: /tmp/prefect-ui
     healthcheck:

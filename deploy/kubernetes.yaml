@@ -28,6 +28,9 @@ data:
   DASK_DISTRIBUTED__COMM__TLS__WORKER__KEY: /tls/tls.key
   DASK_DISTRIBUTED__COMM__TLS__CLIENT__CERT: /tls/tls.crt
   DASK_DISTRIBUTED__COMM__TLS__CLIENT__KEY: /tls/tls.key
+  # Dask's HTTP pages show logs and tasks to anyone, even where the cluster speaks TLS.
+  DASK_DISTRIBUTED__SCHEDULER__HTTP__ROUTES: "[]"
+  DASK_DISTRIBUTED__WORKER__HTTP__ROUTES: "[]"
 ---
 apiVersion: kubernetes.dask.org/v1
 kind: DaskJob

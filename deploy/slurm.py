@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+import dask
 from certificate import write_certificate
 from dask.utils import parse_bytes
 from distributed import Security
@@ -21,11 +22,15 @@ try:
 except ImportError:
     sys.exit("slurm.py needs dask-jobqueue: install cgtatlas with its extra, '.[slurm]'")
 
-_RUN = [sys.executable, "-m", "cgtatlas.cli", "run"]
+_RUN = [sys.executable, "-P", "-m", "cgtatlas.cli", "run"]
 _LOOPBACK_ONLY = "127.0.0.1:0"
 _PROLOGUE = [
-    # Compiled kernels and mapped inputs belong on the node's own disk.
+    # Compiled kernels and mapped inputs belong on the node's own disk, in a private folder.
     'export CGTATLAS_CACHE="$(mktemp -d)"',
+    # Dask imports code from its scratch folder, which by default all users of a node share.
+    'export DASK_TEMPORARY_DIRECTORY="$CGTATLAS_CACHE"',
+    # Dask's HTTP pages show logs and tasks to anyone, even where the cluster speaks TLS.
+    "export DASK_DISTRIBUTED__WORKER__HTTP__ROUTES='[]'",
     "trap 'rm -rf \"$CGTATLAS_CACHE\"' EXIT",
 ]
 
@@ -36,26 +41,28 @@ def make_cluster(certificate: Path, key: Path, **job: Any) -> SLURMCluster:
     roles = ("scheduler", "worker", "client")
     pairs = {f"tls_{role}_{kind}": path for role in roles for kind, path in files.items()}
     interface = job.pop("scheduler_interface") or job["interface"]
-    return SLURMCluster(
-        **job,
-        job_name="cgtatlas",
-        processes=job["cores"],
-        protocol="tls://",
-        security=Security(require_encryption=True, tls_ca_file=str(certificate), **pairs),
-        scheduler_options={
-            "interface": interface,
-            "dashboard": False,
-            "dashboard_address": _LOOPBACK_ONLY,
-        },
-        worker_extra_args=[
-            # Dask would charge a shared read-only map to every process that touches it.
-            "--memory-limit=0",
-            "--no-dashboard",
-            f"--dashboard-address={_LOOPBACK_ONLY}",
-        ],
-        job_script_prologue=_PROLOGUE,
-        silence_logs=logging.CRITICAL,
-    )
+    private = {"distributed.scheduler.http.routes": [], "temporary-directory": str(key.parent)}
+    with dask.config.set(private):
+        return SLURMCluster(
+            **job,
+            job_name="cgtatlas",
+            processes=job["cores"],
+            protocol="tls://",
+            security=Security(require_encryption=True, tls_ca_file=str(certificate), **pairs),
+            scheduler_options={
+                "interface": interface,
+                "dashboard": False,
+                "dashboard_address": _LOOPBACK_ONLY,
+            },
+            worker_extra_args=[
+                # Dask would charge a shared read-only map to every process that touches it.
+                "--memory-limit=0",
+                "--no-dashboard",
+                f"--dashboard-address={_LOOPBACK_ONLY}",
+            ],
+            job_script_prologue=_PROLOGUE,
+            silence_logs=logging.CRITICAL,
+        )
 
 
 def _check(job: dict[str, Any]) -> None:

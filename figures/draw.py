@@ -9,6 +9,7 @@ from types import ModuleType
 from cgtatlas.base.errors import InputError
 from cgtatlas.base.user_input import quoted
 from cgtatlas.figures import positions
+from cgtatlas.figures.plotting import load_matplotlib
 
 KINDS = ("svg", "png", "pdf")
 
@@ -39,6 +40,7 @@ def _painter(position: object) -> ModuleType:
 def draw(position: object, file: str | os.PathLike[str]) -> str:
     """Draw a position to an .svg, .png or .pdf file, and return the figure's caption."""
     path = figure_path(file)
+    load_matplotlib()
     from cgtatlas.figures.style import styled
 
     with styled():

@@ -15,7 +15,9 @@ from pathlib import Path
 from typing import Any
 
 from cgtatlas.base.errors import AtlasError, StoreError
+from cgtatlas.base.resources import usable_processes
 from cgtatlas.figures.jobs import Job
+from cgtatlas.figures.plotting import load_matplotlib
 from cgtatlas.figures.products import Contents
 from cgtatlas.store.address import open_location
 from cgtatlas.store.location import Location
@@ -40,6 +42,7 @@ def perform(job: Job, store: Location | str) -> Done:
     from cgtatlas.figures.tables import Tables
 
     tables = Tables(open_location(store) if isinstance(store, str) else store)
+    load_matplotlib()
     try:
         declared = getattr(importlib.import_module(job.module), job.attribute)
         worker = importlib.import_module(f"cgtatlas.figures.perform_{job.stage}")
@@ -77,8 +80,7 @@ def _submit(pool: ProcessPoolExecutor, job: Job, location: Location) -> Future[D
 def _spare_processes(jobs: int) -> int:
     if multiprocessing.current_process().daemon:
         return 0
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return max(min(cores or 1, MAX_PROCESSES, jobs // JOBS_WORTH_A_PROCESS) - 1, 0)
+    return max(min(usable_processes(), MAX_PROCESSES, jobs // JOBS_WORTH_A_PROCESS) - 1, 0)
 
 
 def perform_all(jobs: Sequence[Job], location: Location) -> Generator[Done]:

@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any
 
 import httpx
-from prefect import flow, get_client, get_run_logger, task
+from prefect import flow, get_run_logger, task
 from prefect.cache_policies import NO_CACHE
-from prefect.settings import PREFECT_API_URL, PREFECT_LOGGING_TO_API_ENABLED, temporary_settings
+from prefect.settings import PREFECT_API_URL
 
 from cgtatlas.base.errors import FatalError, InputError
 from cgtatlas.flows.cluster.client import Cluster
@@ -24,7 +24,7 @@ from cgtatlas.flows.planning.plan import Plan
 from cgtatlas.flows.prefect.artifacts import ProgressArtifact, publish_summary, server_turn
 from cgtatlas.flows.progress import Watcher
 from cgtatlas.flows.study import Stage
-from cgtatlas.flows.study_run import CountDone, FlowRunner, StageRunner
+from cgtatlas.flows.study_run import CountDone, StageRunner
 from cgtatlas.store.location import UnreachableError
 
 _RETRY_SECONDS = [2.0, 5.0]
@@ -70,7 +70,7 @@ def atlas(
 
     watcher = Watcher(advance, logger.info)
     try:
-        result = run_job(job, watcher, lambda: nullcontext(lambda stop: run_study_flow))
+        result = run_job(job, watcher, lambda note: nullcontext(lambda stop: run_study_flow))
     finally:
         # Cancelling the flow interrupts only this thread, and each study has its own.
         watcher.stop.set()
@@ -137,19 +137,3 @@ def _server_lost(error: Exception) -> FatalError:
     address = httpx.URL(PREFECT_API_URL.value()).copy_with(userinfo=b"")
     cause = str(error).partition("\n")[0] or type(error).__name__
     return FatalError(f"cannot use the Prefect server at {address}: {cause}")
-
-
-def check_server() -> None:
-    with get_client(sync_client=True) as client:
-        if error := client.api_healthcheck():
-            raise _server_lost(error)
-
-
-def flow_runner_at(url: str) -> FlowRunner:
-    """For the embedded server, whose logs nobody will read."""
-
-    def run_there(plan: Plan, work: Callable[[StageRunner], StudyOutcome]) -> StudyOutcome:
-        with temporary_settings({PREFECT_API_URL: url, PREFECT_LOGGING_TO_API_ENABLED: False}):
-            return run_study_flow(plan, work)
-
-    return run_there

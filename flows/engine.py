@@ -61,7 +61,7 @@ def run(
         if not agenda.to_compute:
             return agenda.outcome(job)
         watcher.note("Starting Dask and Prefect, and compiling kernels.")
-        await_prefect = stack.enter_context(orchestrator())
+        await_prefect = stack.enter_context(orchestrator(watcher.note))
         client = client or stack.enter_context(connect(job.cluster))
         executor = _warmed_up(job, agenda, client, watcher)
         run_flow = await_prefect(watcher.stop)

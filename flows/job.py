@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from cgtatlas.base.errors import FatalError, InputError
+from cgtatlas.base.resources import job_memory, process_memory
 from cgtatlas.flows.cluster.client import Cluster
 from cgtatlas.flows.outcome import RunOutcome, StudyOutcome, failed, finished
 from cgtatlas.flows.planning import capacity
@@ -27,7 +28,7 @@ class Job:
 
     def local_machine(self) -> capacity.Machine:
         workers = self.cluster.local_workers
-        return capacity.Machine(workers, workers, capacity.host_memory())
+        return capacity.Machine(workers, workers, job_memory(), process_memory())
 
 
 @dataclass

@@ -26,11 +26,11 @@ FlowRunner = Callable[[Plan, Callable[[StageRunner], StudyOutcome]], StudyOutcom
 """Runs one study's work, handing it the way to run each stage."""
 AwaitFlows = Callable[[threading.Event], FlowRunner]
 """Waits until flows can run, or until the event is set."""
-Orchestrator = Callable[[], AbstractContextManager[AwaitFlows]]
-"""Starts whatever runs the flows, for the length of a run."""
+Orchestrator = Callable[[Callable[[str], None]], AbstractContextManager[AwaitFlows]]
+"""Starts whatever runs the flows, for the length of a run. It takes a way to tell the user."""
 
 
-def no_orchestrator() -> AbstractContextManager[AwaitFlows]:
+def no_orchestrator(note: Callable[[str], None]) -> AbstractContextManager[AwaitFlows]:
     """The engine on Dask alone."""
 
     def run_stage(stage: Stage, work: Callable[[CountDone], None]) -> None:

@@ -17,9 +17,9 @@ from tests.stores import DefaultStore, build_study
 
 # Whatever the developer has set up, tests reach only the servers that they start.
 for name in list(os.environ):
-    if name.startswith(("AWS_", "PREFECT_", "DASK_", "CGTATLAS_STORE")):
+    if name.startswith(("AWS_", "PREFECT_", "DASK_", "SLURM_", "CGTATLAS_STORE")):
         del os.environ[name]
-os.environ.update(CREDENTIALS | NO_TELEMETRY)
+os.environ.update(CREDENTIALS | NO_TELEMETRY | {"PREFECT_PROFILES_PATH": os.devnull})
 
 settings.register_profile(
     "seeded",

@@ -11,7 +11,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from cgtatlas.base.environment import changed_environment
 from cgtatlas.base.errors import AtlasError, InputError
+from cgtatlas.base.resources import usable_processes
 from cgtatlas.base.temporary import temporary_folder
 from cgtatlas.base.user_input import quoted
 from cgtatlas.flows.cluster.loss import is_dropped_handshake
@@ -33,9 +35,12 @@ _LOCAL_SETTINGS = {
     "distributed.nanny.pre-spawn-environ.ARROW_DEFAULT_MEMORY_POOL": "system",
     "distributed.nanny.pre-spawn-environ.NUMPY_MADVISE_HUGEPAGE": "0",
     "distributed.scheduler.work-stealing-interval": "100ms",
+    # These pages show logs and tasks to anyone, even where the cluster itself speaks TLS.
     "distributed.scheduler.http.routes": [],
     "distributed.worker.http.routes": [],
 }
+_SETTINGS_OF_OTHER_CLUSTERS = ("distributed.comm", "distributed.scheduler.dashboard")
+"""Certificates and protocols. A local cluster takes Dask's defaults for them, not the user's."""
 
 
 @dataclass(frozen=True)
@@ -61,9 +66,7 @@ class Cluster:
 
     @property
     def local_workers(self) -> int:
-        from dask.system import CPU_COUNT
-
-        return self.workers or int(CPU_COUNT)
+        return self.workers or usable_processes()
 
 
 def _quieten() -> None:
@@ -100,11 +103,16 @@ def _local_client(cluster: Cluster, stack: ExitStack) -> Client:
     from distributed import Client, LocalCluster
 
     scratch = stack.enter_context(temporary_folder("dask"))
-    stack.enter_context(dask.config.set({**_LOCAL_SETTINGS, "temporary-directory": scratch}))
+    defaults = dask.config.merge(*dask.config.defaults)
+    reset = {key: dask.config.get(key, config=defaults) for key in _SETTINGS_OF_OTHER_CLUSTERS}
+    stack.enter_context(dask.config.set(reset | _LOCAL_SETTINGS | {"temporary-directory": scratch}))
+    stack.enter_context(changed_environment({"SSLKEYLOGFILE": None}))
     local = LocalCluster(
         n_workers=cluster.local_workers,
         threads_per_worker=1,
         host="127.0.0.1",
+        # Every user of the host can reach loopback. This key is made now, and given to no other.
+        security=True,
         dashboard_address="127.0.0.1:0",
         scheduler_kwargs={"dashboard": False},
         # Dask would charge a shared read-only map to every worker that touches it.

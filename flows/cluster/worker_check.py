@@ -9,9 +9,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from cgtatlas.base.errors import AtlasError
+from cgtatlas.base.resources import Memory, job_memory, process_memory
 from cgtatlas.base.sources import sources_of
 from cgtatlas.flows.cluster.loss import PATIENCE_SECONDS, NoWorkerError, calling_scheduler
-from cgtatlas.flows.planning.capacity import Machine, host_memory
+from cgtatlas.flows.planning.capacity import Machine
 from cgtatlas.flows.progress import StoppedError, Watcher
 from cgtatlas.flows.study import Step
 from cgtatlas.store.address import open_location
@@ -41,7 +42,8 @@ def report(url: str, probe: str, modules: Sequence[str]) -> dict[str, Any]:
         problem = "it sees other files there; use a shared folder or S3"
     except AtlasError as error:
         problem = str(error)
-    return {"sources": source_hashes(modules), "store": problem, "memory": host_memory()}
+    memory = [list(job_memory()), list(process_memory())]
+    return {"sources": source_hashes(modules), "store": problem, "memory": memory}
 
 
 @dataclass(frozen=True)
@@ -117,5 +119,5 @@ def check_workers(
     threads: Counter[str] = Counter()
     for worker in workers:
         threads[worker.host] += worker.threads
-    memory = min(worker.answer["memory"] for worker in workers)
-    return Machine(threads.total(), max(threads.values()), memory)
+    of_job, of_process = (min(worker.answer["memory"][i] for worker in workers) for i in (0, 1))
+    return Machine(threads.total(), max(threads.values()), Memory(*of_job), Memory(*of_process))

@@ -1,8 +1,9 @@
 """Whether the work that is left fits the machine."""
 
 import shutil
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from cgtatlas.base.resources import Memory
 from cgtatlas.base.units import size_text, time_text
 from cgtatlas.estimate import Estimate
 from cgtatlas.flows.planning.plan import Plan
@@ -14,15 +15,9 @@ MAX_SECONDS = 30 * 86_400
 class Machine:
     workers: int
     workers_on_a_host: int
-    memory_bytes: int
-    """Of the smallest host."""
-
-
-def host_memory() -> int:
-    """All that this host has, or that its container may use."""
-    from distributed.system import MEMORY_LIMIT
-
-    return int(MEMORY_LIMIT)
+    memory: Memory
+    """Of the smallest host, or of the job on it."""
+    process_memory: Memory
 
 
 def estimate(plan: Plan, machine: Machine) -> Estimate | None:
@@ -41,8 +36,13 @@ def estimate_text(needs: Estimate, machine: Machine) -> str:
 
 
 def shortage(plan: Plan, needs: Estimate, machine: Machine) -> str | None:
-    if needs.memory_bytes > machine.memory_bytes:
-        return f"there is {size_text(machine.memory_bytes)} of memory"
+    if needs.memory_bytes > machine.memory.bytes:
+        return str(machine.memory)
+    if needs.memory_bytes > machine.process_memory.bytes:
+        # Each worker maps all that the workers share, so it needs what a lone worker would.
+        alone = estimate(plan, replace(machine, workers_on_a_host=1))
+        if alone and alone.memory_bytes > machine.process_memory.bytes:
+            return f"{machine.process_memory} to a process"
     if root := plan.location.root:
         free = shutil.disk_usage(next(p for p in (root, *root.parents) if p.exists())).free
         if needs.disk_bytes > free:

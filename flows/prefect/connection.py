@@ -2,17 +2,20 @@
 
 import logging
 import os
+import secrets
 import socket
 import subprocess
 import sys
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from cgtatlas.base.errors import AtlasError
+from cgtatlas.base.environment import changed_environment, in_empty_folder
+from cgtatlas.base.errors import AtlasError, FatalError
 from cgtatlas.base.temporary import temporary_folder
+from cgtatlas.flows.prefect.choice import ChosenServer, chosen_server
 from cgtatlas.flows.progress import StoppedError
 from cgtatlas.flows.study_run import AwaitFlows, FlowRunner
 
@@ -23,28 +26,61 @@ NO_TELEMETRY = {
     "PREFECT_CLOUD_ENABLE_ORCHESTRATION_TELEMETRY": "false",
     "PREFECT_TELEMETRY_ENABLE_RESOURCE_METRICS": "false",
 }
+_SERVER = [sys.executable, "-P", "-m", "cgtatlas.flows.prefect.server"]
+_QUIET = {"PREFECT_LOGGING_LEVEL": "CRITICAL", "PREFECT_LOGGING_INTERNAL_LEVEL": "CRITICAL"}
+_NO_PROXY = {"no_proxy": "*", "NO_PROXY": None}
+"""A proxy could not reach this machine's loopback, and must not see the run's secret."""
+_NO_CERTIFICATES = dict.fromkeys(["SSL_CERT_FILE", "SSL_CERT_DIR", "SSLKEYLOGFILE"])
+"""Prefect loads these even for http://. Workers may need them for S3, so they hide only briefly."""
 
 
 @contextmanager
-def prefect_orchestrator() -> Iterator[AwaitFlows]:
-    os.environ.update(NO_TELEMETRY)
-    if not os.environ.get("CGTATLAS_DEBUG"):
-        for logger in ("LOGGING", "LOGGING_INTERNAL"):
-            os.environ.setdefault(f"PREFECT_{logger}_LEVEL", "CRITICAL")
-        # Those settings miss this logger, which warns at exit while it sends its last events.
-        logging.getLogger("EventsWorker").setLevel(logging.CRITICAL)
-    if os.environ.get("PREFECT_API_URL"):
-        yield _await_users_server
-    else:
-        with _embedded_server() as orchestrator:
-            yield orchestrator
+def prefect_orchestrator(note: Callable[[str], None]) -> Iterator[AwaitFlows]:
+    server = chosen_server(note)
+    if server:
+        note(f"Using {server}.")
+    with _users_server(server) if server else _embedded_server() as await_flows:
+        yield await_flows
 
 
-def _await_users_server(stop: threading.Event) -> FlowRunner:
-    from cgtatlas.flows import atlas
+def _logging_settings() -> dict[str, str]:
+    if os.environ.get("CGTATLAS_DEBUG"):
+        return {}
+    # Those settings miss this logger, which warns at exit while it sends its last events.
+    logging.getLogger("EventsWorker").setLevel(logging.CRITICAL)
+    return _QUIET
 
-    atlas.check_server()
-    return atlas.run_study_flow
+
+@contextmanager
+def _users_server(server: ChosenServer) -> Iterator[AwaitFlows]:
+    """The user's own variables and profile hold here, since they say how to reach it."""
+
+    is_plain = server.url.startswith("http://")
+
+    def await_server(stop: threading.Event) -> FlowRunner:
+        try:
+            with changed_environment(_NO_CERTIFICATES if is_plain else {}), in_empty_folder():
+                from cgtatlas.flows.prefect import session
+
+                settings = session.read_settings()
+            session.check_server(settings)
+        except Exception as error:
+            cause = " ".join(str(error).split("\n")[:3]) or type(error).__name__
+            raise FatalError(
+                f"cannot use {server}: {cause}. To run without it, set PREFECT_API_URL to nothing"
+            ) from None
+        return session.flow_runner(settings)
+
+    changes: dict[str, str | None] = {
+        name: os.environ.get(name, level) for name, level in _logging_settings().items()
+    }
+    for name in ("PREFECT_HOME", "PREFECT_PROFILES_PATH"):
+        if path := os.environ.get(name):
+            changes[name] = str(Path(path).expanduser().absolute())
+    if server.is_on_this_host:
+        changes |= _NO_PROXY
+    with changed_environment(changes | NO_TELEMETRY | {"PREFECT_API_URL": server.url}):
+        yield await_server
 
 
 @contextmanager
@@ -53,27 +89,43 @@ def _embedded_server() -> Iterator[AwaitFlows]:
 
     This one starts at once, in a home of its own, and ends when its standard input closes.
     """
-    with (
-        temporary_folder("prefect") as home,
-        Path(home, "log").open("w+") as log,
-    ):
-        environment = {k: v for k, v in os.environ.items() if not k.startswith("PREFECT_")}
-        with socket.create_server(("127.0.0.1", 0)) as listener:
+    secret = f"cgtatlas:{secrets.token_urlsafe(32)}"
+    with ExitStack() as stack:
+        home = stack.enter_context(temporary_folder("prefect"))
+        log = stack.enter_context(Path(home, "log").open("w+"))
+        hidden = {
+            name: None for name in os.environ if name.upper().startswith(("PREFECT_", "OTEL_"))
+        }
+        own = _NO_PROXY | NO_TELEMETRY | {"PREFECT_HOME": home}
+        stack.enter_context(changed_environment({**hidden, **own}))
+        with (
+            socket.create_server(("127.0.0.1", 0)) as listener,
+            changed_environment(_NO_CERTIFICATES),
+        ):
             url = f"http://127.0.0.1:{listener.getsockname()[1]}/api"
             server = subprocess.Popen(
-                [sys.executable, "-m", "cgtatlas.flows.prefect.server", str(listener.fileno())],
-                env={**environment, **NO_TELEMETRY, "PREFECT_HOME": home},
-                cwd=home,
+                [*_SERVER, str(listener.fileno())],
+                env=os.environ | {"PREFECT_SERVER_API_AUTH_STRING": secret},
                 pass_fds=[listener.fileno()],
                 stdin=subprocess.PIPE,
                 stdout=log,
                 stderr=log,
             )
+        stack.enter_context(server)
+        stack.callback(server.kill)
 
         def await_server(stop: threading.Event) -> FlowRunner:
-            os.environ.setdefault("PREFECT_HOME", home)
-            from cgtatlas.flows import atlas
+            login = {"PREFECT_API_URL": url, "PREFECT_API_AUTH_STRING": secret}
+            # Nobody will read this server's logs or events.
+            unread = {"PREFECT_LOGGING_TO_API_ENABLED": "false"}
+            with (
+                changed_environment({**login, **unread, **_NO_CERTIFICATES, **_logging_settings()}),
+                in_empty_folder(),
+            ):
+                from cgtatlas.flows.prefect import session
 
+                settings = session.read_settings()
+            stack.enter_context(session.without_events())
             deadline = time.monotonic() + STARTUP_SECONDS
             while not Path(home, "ready").exists():
                 if stop.wait(0.05):
@@ -81,15 +133,6 @@ def _embedded_server() -> Iterator[AwaitFlows]:
                 if server.poll() is not None or time.monotonic() > deadline:
                     last_words = Path(log.name).read_text().strip().rpartition("\n")[2]
                     raise AtlasError(f"Prefect's embedded server did not start: {last_words}")
-            return atlas.flow_runner_at(url)
+            return session.flow_runner(settings)
 
-        # A proxy could not reach this machine's loopback.
-        bypassed = os.environ.get("no_proxy") or os.environ.get("NO_PROXY")
-        os.environ["no_proxy"] = ",".join(filter(None, [bypassed, "127.0.0.1"]))
-        with server:
-            try:
-                yield await_server
-            finally:
-                server.kill()
-                if os.environ.get("PREFECT_HOME") == home:
-                    del os.environ["PREFECT_HOME"]
+        yield await_server

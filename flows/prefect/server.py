@@ -39,15 +39,17 @@ def _save_template(database: Path, template: Path) -> None:
         connection.execute("VACUUM INTO ?", [str(temporary)])
 
 
-async def _serve(listener: socket.socket, home: Path) -> None:
+async def _serve(listener: socket.socket, home: Path, template: Path) -> None:
     # Each run has a database of its own, so runs cannot race, and a killed one harms no other.
     # It starts as a copy of an empty one, since Prefect's migrations take seconds.
     database = home / "prefect.db"
-    template = cache_folder() / f"prefect-{version('prefect')}.db"
     with suppress(FileNotFoundError):
         shutil.copyfile(template, database)
     is_new = not database.exists()
     os.environ.update(
+        # Relative to the home, whose own path may hold characters that mean something in a URL.
+        PREFECT_SERVER_DATABASE_CONNECTION_URL=f"sqlite+aiosqlite:///{database.name}",
+        PREFECT_SERVER_CORS_ALLOWED_ORIGINS="",
         PREFECT_SERVER_DATABASE_MIGRATE_ON_START=str(is_new),
         # On a busy machine the usual few seconds run out.
         PREFECT_SERVER_DATABASE_TIMEOUT="120",
@@ -78,8 +80,10 @@ async def _serve(listener: socket.socket, home: Path) -> None:
 
 def main() -> None:
     home = Path(os.environ["PREFECT_HOME"])
+    template = cache_folder() / f"prefect-{version('prefect')}.db"
+    os.chdir(home)
     threading.Thread(target=_end_with_parent, args=[home], daemon=True).start()
-    asyncio.run(_serve(socket.socket(fileno=int(sys.argv[1])), home))
+    asyncio.run(_serve(socket.socket(fileno=int(sys.argv[1])), home, template))
 
 
 if __name__ == "__main__":

@@ -9,9 +9,9 @@ from operator import xor
 from typing import Any
 
 import numpy as np
-import psutil
 
 from cgtatlas.base.errors import InputError
+from cgtatlas.base.resources import process_memory
 from cgtatlas.base.user_input import quoted, whole_number
 from cgtatlas.kernels.octal.state import Values
 from cgtatlas.octal.code import Code
@@ -116,8 +116,8 @@ def octal_game(
     values = np.zeros(1, np.uint16)
     # Most games end early, so a high limit takes no memory until it is needed.
     for room in sorted({min(limit, 2**20), limit}):
-        if room * _BYTES_PER_HEAP > psutil.virtual_memory().total:
-            raise InputError(f"{room:,} heaps of {rules} do not fit in this machine's memory")
+        if room * _BYTES_PER_HEAP > process_memory().bytes:
+            raise InputError(f"{room:,} heaps of {rules} do not fit: {process_memory()}")
         larger = np.empty(room, np.uint16)
         larger[: len(values)] = values
         sequence = GrundySequence(rules, larger, len(values))

@@ -9,7 +9,9 @@ import ssl
 import subprocess
 import sys
 from importlib.resources import files
+from pathlib import Path
 
+import httpx
 import jsonschema
 import kubernetes_validate
 import psutil
@@ -139,10 +141,16 @@ def test_a_slurm_job_joins_over_tls(tmp_path, monkeypatch):
         assert cluster.security.get_listen_args("scheduler")["ssl_context"].verify_mode == (
             ssl.CERT_REQUIRED
         )
+        pages = f"http://127.0.0.1:{cluster.scheduler.http_server.port}"
+        assert httpx.get(f"{pages}/info/main/logs.html", trust_env=False).status_code == 404
+        assert Path(cluster.scheduler.local_directory).is_relative_to(key.parent)
     assert {"#SBATCH -p long", "#SBATCH --cpus-per-task=3", "#SBATCH --mem=6G"} <= {
         *script.splitlines()
     }
-    subprocess.run(["bash", "-n"], input=script, text=True, check=True)
+    ask = "import distributed, dask; print(dask.config.get('distributed.worker.http.routes'))"
+    prologue = script.strip().rpartition("\n")[0]
+    check = f'{prologue}\nstat -c %a "$DASK_TEMPORARY_DIRECTORY"\n{sys.executable} -c "{ask}"'
+    assert subprocess.check_output(["bash"], input=check, text=True).split() == ["700", "[]"]
     worker = parsed(dask_worker.main, shlex.split(script.strip().splitlines()[-1])[3:])
     assert address.startswith("tls://127.0.0.1:") and worker["scheduler"] == address
     assert (worker["n_workers"], worker["nthreads"], worker["memory_limit"]) == ("3", 1, "0")

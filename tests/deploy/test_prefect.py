@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+from collections import Counter
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
@@ -15,6 +16,7 @@ import pytest
 
 from cgtatlas import read_table
 from tests.deploy.files import DEPLOY, SERVICES
+from tests.processes.strangers import kind_of_server, ports_of
 from tests.s3_server import CREDENTIALS, await_port, free_port
 
 
@@ -95,8 +97,9 @@ def eventually(look, is_there):
 def test_a_deployment_shows_its_study_stages_and_summary(stack, s3):
     server = stack.start("prefect")
     stack.run("setup")
-    await_port(stack.dask_port, stack.start("scheduler"))
-    stack.start("workers")
+    scheduler = stack.start("scheduler")
+    await_port(stack.dask_port, scheduler)
+    workers = stack.start("workers", [*SERVICES["workers"]["command"], "--host=127.0.0.1"])
     await_port(stack.prefect_port, server, seconds=400)
     address = f"http://127.0.0.1:{stack.prefect_port}/api"
     assert httpx.post(f"{address}/flows/filter", trust_env=False).status_code == 401
@@ -128,6 +131,10 @@ def test_a_deployment_shows_its_study_stages_and_summary(stack, s3):
         assert stages == [("closure", "COMPLETED")]
         (summary,) = [a for a in post("/artifacts/filter", **of_study) if a["key"] == "nim-summary"]
         assert "3 shards computed" in summary["data"] and "`nim_closure` | 4" in summary["data"]
+    assert Counter(map(kind_of_server, ports_of(scheduler.pid) | ports_of(workers.pid))) == {
+        "Dask": 3,
+        "no pages": 2,
+    }
     assert "Receive client connection" in stack.log("scheduler")
     assert len(read_table("nim_closure", s3.url("cgtatlas"))) == 4
 

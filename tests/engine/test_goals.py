@@ -9,7 +9,6 @@ from dataclasses import replace
 import pytest
 
 from cgtatlas import read_table
-from cgtatlas.flows.planning import capacity
 from cgtatlas.flows.planning.intent import intent_to_run
 from cgtatlas.flows.planning.registry import load_study
 from cgtatlas.store.address import open_location
@@ -291,7 +290,7 @@ def test_a_goal_too_large_for_this_machine_holds_up_no_other_study(
     command, client, store, monkeypatch
 ):
     interrupt(client, "sylver", store, after="small genera", max_genus=28, rows_genus=5)
-    monkeypatch.setattr(capacity, "host_memory", lambda: 1000)
+    monkeypatch.setenv("SLURM_MEM_PER_NODE", "1")
     assert "--force" in command("run", "sylver", "--max-genus", 29, status=2).err
     answer = command("run", "sylver", "nim", "--set", "nim.boxes=2:3", status=1)
     assert "`cgtatlas forget sylver`" in answer.err

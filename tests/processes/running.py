@@ -32,11 +32,12 @@ def is_alive(process):
 class Started:
     """A process that leads a group of its own, as a terminal's job does."""
 
-    def __init__(self, words, env):
+    def __init__(self, words, env, cwd=None):
         self._out, self._err = (tempfile.NamedTemporaryFile() for _ in range(2))  # noqa: SIM115
         self.process = psutil.Popen(
             list(map(str, words)),
-            env=os.environ | {name: str(value) for name, value in env.items()},
+            env={name: str(v) for name, v in (os.environ | env).items() if v is not None},
+            cwd=cwd,
             stdin=subprocess.DEVNULL,
             stdout=self._out,
             stderr=self._err,
@@ -83,8 +84,8 @@ class Started:
 
 
 @contextmanager
-def started(words, **env):
-    process = Started(words, env)
+def started(words, cwd=None, **env):
+    process = Started(words, env, cwd)
     try:
         yield process
     finally:

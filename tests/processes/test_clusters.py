@@ -101,7 +101,8 @@ def test_s3_goes_away_and_comes_back(start, hold, s3, tmp_path, build):
         return sum(found["Key"].endswith(".json") for found in objects)
 
     # A host that has fetched nothing yet, though its kernels are compiled.
-    (tmp_path / "numba").symlink_to(cache_folder() / "numba")
+    (tmp_path / cache_folder().name).mkdir(0o700)
+    (tmp_path / cache_folder().name / "numba").symlink_to(cache_folder() / "numba")
     host = {"CGTATLAS_CACHE": tmp_path} | hold.env
     with closing(Relay(s3.port)) as relay, dask_cluster([host, host]) as (address, _):
         store = s3.url(bucket, port=relay.port)
@@ -137,9 +138,3 @@ def test_a_lease_on_s3_makes_a_second_writer_wait(s3):
     with started([sys.executable, "-c", script, location.url]) as third:
         assert (third.status(), third.out) == (0, "in\n")
     assert location.list(LEASES) == {}
-
-
-def test_a_prefect_server_that_is_not_there(start, tmp_path):
-    url = f"http://127.0.0.1:{free_port()}/api"
-    run = start(*CENSUS, "--workers", 1, "--store", tmp_path, PREFECT_API_URL=url)
-    assert f"cannot use the Prefect server at {url}" in run.failure()

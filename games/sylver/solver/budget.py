@@ -3,9 +3,10 @@
 import math
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from cgtatlas.base.errors import InputError
+from cgtatlas.base.resources import process_memory
 
 MEGABYTE = 2**20
 MIN_MEMORY_MB, MEMORY_MB, MAX_MEMORY_MB = 8, 1_500, 2**22
@@ -13,6 +14,7 @@ SECONDS, BRIEF_SECONDS = 120, 10
 
 # About what Python spends on building one position, in the time of a kernel's steps.
 _STEPS_PER_POSITION = 5_000
+_LIBRARIES_MB = 400
 
 
 class OutOfBudgetError(Exception):
@@ -43,6 +45,11 @@ class Budget:
             raise InputError(
                 f"the memory budget must be from {MIN_MEMORY_MB} to {MAX_MEMORY_MB:,} MB"
             )
+
+    def within_job(self) -> "Budget":
+        """With no more memory than this process may take, so that it ends and is not killed."""
+        room = max(MIN_MEMORY_MB, process_memory().bytes // MEGABYTE - _LIBRARIES_MB)
+        return replace(self, memory_mb=min(self.memory_mb, room))
 
     @property
     def memory_bytes(self) -> int:

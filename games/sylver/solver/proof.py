@@ -32,7 +32,7 @@ def prove_sylver(
     solution = solve_sylver(
         position, gaps=gaps, seconds=seconds, memory_mb=memory_mb, progress=progress
     )
-    return proof_of(solution, Budget(memory_mb, seconds or SECONDS, pause=progress))
+    return proof_of(solution, Budget(memory_mb, seconds or SECONDS, pause=progress).within_job())
 
 
 def proof_of(solution: Solution, budget: Budget) -> dict[str, Any]:

@@ -40,7 +40,7 @@ def solve_sylver(
     budget = Budget(memory_mb, default_seconds if seconds is None else seconds, pause=progress)
     if is_courtesy and seconds is None and (known := too_large_to_search(start)):
         return known
-    return solve_within(start, budget, all_moves)
+    return solve_within(start, budget.within_job(), all_moves)
 
 
 def too_large_to_search(position: Position) -> Solution | None:
