@@ -26,19 +26,19 @@ def command(
     cgtatlas value "^ + ^ + *" --steps
     cgtatlas value "{*|}" --as-typed
     """
-    from cgtatlas.partizan.answer import answer, step_lines, summary_lines
+    from cgtatlas.partizan.answer import answer, json_fields, step_lines, summary_lines
     from cgtatlas.partizan.game import Game
 
     text = " ".join(expression)
     game = Game(text)
     typed = Game.as_typed(text) if as_typed else None
-    fields = answer(game, typed, has_steps=steps)
+    fields = answer(text, game, typed, has_steps=steps)
     if figure:
         from cgtatlas.figures.draw import draw
 
         draw(typed or game, figure)
     if as_json:
-        print_json(fields)
+        print_json(json_fields(fields))
         return
     print_fields(summary_lines(fields))
     if steps:

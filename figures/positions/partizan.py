@@ -13,9 +13,12 @@ POSITION = (Game, Auction)
 
 def drawing(position: Game | Auction) -> Drawing:
     auction = position.auction if isinstance(position, Game) else position
+    labels, shown = auction.labels(), {auction.root}
+    for _ in range(tree.MAX_DEPTH):
+        shown |= {option for place in shown for side in auction.positions[place] for option in side}
     nodes = {
-        place: tree.Node(label, auction.richman_at(place), auction.positions[place])
-        for place, label in auction.labels().items()
+        place: tree.Node(labels[place], auction.richman_at(place), auction.positions[place])
+        for place in shown
     }
     if nodes[auction.root].text.startswith("G"):
         nodes[auction.root] = nodes[auction.root]._replace(text="the game")

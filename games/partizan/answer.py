@@ -5,7 +5,9 @@ from fractions import Fraction
 from typing import Any
 
 from cgtatlas.partizan.auction import Auction, auction_winner
+from cgtatlas.partizan.fraction_text import brief_fraction, fraction_text
 from cgtatlas.partizan.game import Game
+from cgtatlas.partizan.tokens import readings
 
 _WINNERS = {
     "L": "Left wins, whoever starts",
@@ -13,18 +15,30 @@ _WINNERS = {
     "N": "the first player wins",
     "P": "the second player wins",
 }
+_MOST_READINGS = 5
 _AUCTION_WINNERS = {"L": "Left wins", "R": "Right wins", "tie": "the tie-break decides"}
 
 
-def _plain(fields: dict[str, Any]) -> dict[str, Any]:
-    return {k: str(v) if isinstance(v, Fraction | Game) else v for k, v in fields.items()}
+def json_fields(fields: dict[str, Any]) -> dict[str, Any]:
+    def plain(value: Any) -> Any:
+        if isinstance(value, list):
+            return [json_fields(item) if isinstance(item, dict) else item for item in value]
+        if isinstance(value, Fraction):
+            return fraction_text(value)
+        return str(value) if isinstance(value, Game) else value
+
+    return {name: plain(value) for name, value in fields.items()}
 
 
-def answer(game: Game, typed: Auction | None = None, *, has_steps: bool = False) -> dict[str, Any]:
-    """JSON data. Given the form as typed, the auction's fields describe that."""
-    canonical = str(game)
+def answer(
+    text: str, game: Game, typed: Auction | None = None, *, has_steps: bool = False
+) -> dict[str, Any]:
+    """Given the form as typed, the auction's fields describe that."""
     auction = typed or game.auction
-    fields = {
+    # First what can be refused.
+    steps = {"steps": [asdict(step) for step in auction.steps()]} if has_steps else {}
+    canonical = str(game)
+    fields: dict[str, Any] = {
         "canonical": canonical,
         "outcome": game.outcome,
         "birthday": game.birthday,
@@ -43,9 +57,9 @@ def answer(game: Game, typed: Auction | None = None, *, has_steps: bool = False)
         "first_bid": auction.first_bid,
         "auction_winner": auction_winner(auction.richman),
     }
-    if has_steps:
-        fields["steps"] = [_plain(asdict(step)) for step in auction.steps()]
-    return _plain(fields)
+    if read_as := readings(text)[:_MOST_READINGS]:
+        fields["read_as"] = read_as
+    return fields | steps
 
 
 def summary_lines(fields: dict[str, Any]) -> list[tuple[str, object]]:
@@ -56,13 +70,16 @@ def summary_lines(fields: dict[str, Any]) -> list[tuple[str, object]]:
     }
     kinds = [kind for kind, flag in flags.items() if fields[flag]]
     is_hot = fields["left_stop"] != fields["right_stop"]
-    richman, bid = fields["richman"], fields["first_bid"]
+    richman, bid = brief_fraction(fields["richman"]), brief_fraction(fields["first_bid"])
     if fields["richman_form"] == "as_typed":
-        richman += f" as typed; {fields['richman_canonical']} for the canonical form"
+        richman += (
+            f" as typed; {brief_fraction(fields['richman_canonical'])} for the canonical form"
+        )
     else:
         richman += " (Right wins with more than this share of the money)"
     weight = fields["atomic_weight"]
     return [
+        *(("read as", reading) for reading in fields.get("read_as", ())),
         ("canonical form", fields["canonical"]),
         ("outcome", f"{fields['outcome']}: {_WINNERS[fields['outcome']]}"),
         ("birthday", fields["birthday"]),

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from cgtatlas.base.errors import InputError
-from cgtatlas.kernels.partizan import engine
+from cgtatlas.kernels.partizan import engine, stops
 from cgtatlas.kernels.partizan import layout as at
 from cgtatlas.kernels.partizan.arithmetic import NEGATIVE
 from cgtatlas.kernels.partizan.forms import reindex
@@ -86,7 +86,9 @@ class Arena:
         """The form of units / 2^STOP_BITS."""
         if abs(units) > at.MAX_BIRTHDAY << at.STOP_BITS:
             raise InputError(TOO_DEEP)
-        return int(self._on_pairs(engine.NUMBER, units, 0))
+        if (word := stops.word_of(units)) == stops.TOO_FINE:
+            raise InputError(TOO_FINE)
+        return int(self._on_pairs(engine.NUMBER, word, 0))
 
     def intern(self, forms: Forms) -> Ids:
         """The ids of forms that are canonical already."""

@@ -9,11 +9,12 @@ from fractions import Fraction
 
 from cgtatlas.base.errors import InputError
 from cgtatlas.partizan.names import in_braces, print_order
-from cgtatlas.partizan.positions import Positions, heights
+from cgtatlas.partizan.positions import Positions, heights, integers
 from cgtatlas.partizan.shorthand import shorthands
 
 MAX_STEPS = 2_000
 _MAX_LABEL = 40
+_MAX_BITS = 2**32
 _HALF = Fraction(1, 2)
 
 
@@ -46,16 +47,28 @@ class Auction:
         self._heights = heights(positions)
         self.root = max(positions)
         self._whole = 2 << max(self._heights.values())
+        self._integers = integers(positions)
+        if (len(positions) - len(self._integers)) * self._whole.bit_length() > _MAX_BITS:
+            raise InputError("the game is too large: its Richman values take too much memory")
         self._shares: dict[int, int] = {}
         for position in positions:
-            self._shares[position] = sum(self._best(position)) >> 1
+            if position not in self._integers:
+                self._shares[position] = sum(self._best(position)) >> 1
+
+    def _share(self, position: int) -> int:
+        """Each free move halves the other player's chance, so integers need not be stored."""
+        lead = self._integers.get(position)
+        if lead is None:
+            return self._shares[position]
+        lesser = self._whole >> abs(lead) + 1
+        return self._whole - lesser if lead > 0 else lesser
 
     def _best(self, position: int) -> tuple[int, int]:
-        left, right = (map(self._shares.__getitem__, side) for side in self.positions[position])
+        left, right = (map(self._share, side) for side in self.positions[position])
         return max(left, default=0), min(right, default=self._whole)
 
     def richman_at(self, position: int) -> Fraction:
-        return Fraction(self._shares[position], self._whole)
+        return Fraction(self._share(position), self._whole)
 
     def bid_at(self, position: int) -> Fraction:
         left, right = self._best(position)
@@ -103,7 +116,7 @@ class Auction:
         rank = {position: place for place, position in enumerate(labels)}
 
         def move(options: tuple[int, ...], share: int) -> str | None:
-            best = [option for option in options if self._shares[option] == share]
+            best = [option for option in options if self._share(option) == share]
             return labels[min(best, key=rank.__getitem__)] if best else None
 
         steps = []

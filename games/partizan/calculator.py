@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from cgtatlas.kernels.partizan import layout as at
+from cgtatlas.kernels.partizan.stops import units_in
 from cgtatlas.partizan.arena import Arena, Forms
 from cgtatlas.partizan.shorthand import ONE, Shorthand
 
@@ -41,7 +42,7 @@ class Calculator:
 
     def stops(self, game: int) -> tuple[Fraction, Fraction]:
         left, right = (int(self.arena.field(stop)[game]) for stop in (at.LEFT_STOP, at.RIGHT_STOP))
-        return Fraction(left, ONE), Fraction(right, ONE)
+        return Fraction(units_in(left), ONE), Fraction(units_in(right), ONE)
 
     def shorthand(self, short: Shorthand) -> int:
         return self._built(short.checked())

@@ -14,7 +14,7 @@ from typing import Any, ClassVar, TypeAlias
 from cgtatlas.base.errors import InputError
 from cgtatlas.kernels.partizan import layout as at
 from cgtatlas.partizan.arena import OUTCOMES, Arena, Forms
-from cgtatlas.partizan.atomic_weight import atomic_weights
+from cgtatlas.partizan.atomic_weight import atomic_weights, has_weight
 from cgtatlas.partizan.auction import Auction, auction_winner
 from cgtatlas.partizan.calculator import Calculator
 from cgtatlas.partizan.names import names, print_order
@@ -129,12 +129,14 @@ class Game:
 
     @cached_property
     def atomic_weight(self) -> Game | None:
-        """None unless the game is all-small."""
-        if not self.is_all_small:
+        """Of an all-small game, or of another infinitesimal where one is proved. Else None."""
+        if not self.is_infinitesimal:
             return None
-        positions = self._positions()
+        positions, is_all_small = self._positions(), self.is_all_small
         with _working() as calculator:
-            return _with_id(atomic_weights(calculator, positions)[self._id])
+            weight = atomic_weights(calculator, positions)[self._id]
+            is_right = is_all_small or has_weight(calculator, self._id, weight)
+        return _with_id(weight) if is_right else None
 
     @cached_property
     def auction(self) -> Auction:
@@ -225,7 +227,7 @@ class Game:
 
     @cached_property
     def _thermograph(self) -> Thermograph:
-        return thermographs(self._positions())[self._id]
+        return thermographs(self._positions(), [self._id])[self._id]
 
     @cached_property
     def _stops(self) -> tuple[Fraction, Fraction]:

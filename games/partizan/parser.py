@@ -1,17 +1,18 @@
 """Typed games, read into postfix programs by operator precedence, so nesting needs no recursion.
 
 From the loosest: runs of bars (the longest first), commas, + - ± between games, then the
-prefixes - + ± tiny miny. A number, ups and a star written together are their sum, and a
-sign before the number is the number's own: -1^ is -1 + ↑.
+prefixes - + ± tiny miny. A number, ups, a star and then a tiny or a power of up, written
+together, are their sum. A sign before the number is the number's own: -1^ is -1 + ↑.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import NamedTuple, Protocol
 
 from cgtatlas.base.errors import InputError
 from cgtatlas.partizan.shorthand import Shorthand
-from cgtatlas.partizan.tokens import Source, Token
+from cgtatlas.partizan.tokens import Source, Token, UpPower
 
 _PARTS = ("number", "ups", "star")
 _PREFIXES = ("-", "+", "switch", "tiny", "miny")
@@ -31,7 +32,7 @@ class Switch(NamedTuple):
     games: int
 
 
-Instruction = Shorthand | Braces | Switch | str
+Instruction = Shorthand | UpPower | Braces | Switch | str
 """The texts are `add`, `-`, `tiny` and `miny`."""
 
 
@@ -76,6 +77,14 @@ class _Parser:
                     group.prefixes.pop()
                     short = short.negated()
                 self.program.append(self._with_parts(short, _PARTS.index(token.kind) + 1))
+                if self.tokens[-1].kind in ("tiny", "miny", "power"):
+                    group.prefixes.append("add")
+                else:
+                    self._finish_game(group)
+            elif token.kind == "power":
+                self.program.append(self.source.power(token))
+                if self.tokens[-1].kind == "star":
+                    self.program += [self.source.part(self.tokens.pop()), "add"]
                 self._finish_game(group)
             else:
                 self.groups.append(_Group(token))
@@ -178,10 +187,22 @@ def evaluate(program: Sequence[Instruction], algebra: Algebra) -> int:
             forms[left, right] = algebra.form(left, right)
         return forms[left, right]
 
+    @cache
+    def up_power(power: UpPower) -> int:
+        """The sum Sₙ is {Sₙ₋₁ | *}. And ↑ⁿ is {0 | Dₙ₋₁}, where Dₙ = * − Sₙ = {0 | 0, Dₙ₋₁}."""
+        zero, star = (algebra.shorthand(Shorthand(star=star)) for star in (0, 1))
+        game = zero if power.is_sum else star
+        for _ in range(power.order - 1):
+            game = form((game,), (star,)) if power.is_sum else form((zero,), (zero, game))
+        game = form((game,), (star,)) if power.is_sum else form((zero,), (game,))
+        return algebra.negate(game) if power.is_down else game
+
     for instruction in program:
         match instruction:
             case Shorthand():
                 game = algebra.shorthand(instruction)
+            case UpPower():
+                game = up_power(instruction)
             case Braces(left, right):
                 rights = taken(right)
                 game = form(taken(left), rights)

@@ -17,6 +17,18 @@ def heights(positions: Positions) -> dict[int, int]:
     return found
 
 
+def integers(positions: Positions) -> dict[int, int]:
+    """The positions that are, move for move, an integer. A large one is most of its game."""
+    found: dict[int, int] = {}
+    for position, (left, right) in positions.items():
+        options, step = left + right, 1 if left else -1
+        if not options:
+            found[position] = 0
+        elif len(options) == 1 and options[0] in found and found[options[0]] * step >= 0:
+            found[position] = found[options[0]] + step
+    return found
+
+
 def reachable(roots: Iterable[int], options: Callable[[int], Options]) -> dict[int, Options]:
     """Some positions and all that follow from them, by id. Options have smaller ids."""
     found: dict[int, Options] = {}

@@ -6,12 +6,16 @@ from typing import NamedTuple
 
 from cgtatlas.base.errors import InputError
 from cgtatlas.kernels.partizan.layout import MAX_BIRTHDAY, STOP_BITS
-from cgtatlas.partizan.positions import Positions
+from cgtatlas.kernels.partizan.stops import COARSE_BITS, FINE_RANGE
+from cgtatlas.partizan.positions import Positions, integers
 
 ONE = 1 << STOP_BITS
-MAX_NIMBER = 1023
+MAX_NIMBER, MAX_UPS = 1023, 10_000
 TOO_DEEP = f"the game is too deep: the limit is a birthday of {MAX_BIRTHDAY:,}"
-TOO_FINE = f"a number is too fine: the limit is a denominator of 2^{STOP_BITS}"
+TOO_FINE = (
+    f"a number is too fine: the limit is a denominator of 2^{STOP_BITS},"
+    f" or of 2^{COARSE_BITS} beyond ±{FINE_RANGE:,}"
+)
 
 
 def units_of(number: Fraction) -> int:
@@ -38,12 +42,15 @@ class Shorthand(NamedTuple):
         """Refuses, before anything is built, what is plainly past a limit."""
         if self.star > MAX_NIMBER:
             raise InputError(f"the game is too large: the limit on nimbers is *{MAX_NIMBER}")
-        if max(abs(self.units) // ONE, abs(self.ups)) > MAX_BIRTHDAY:
+        if abs(self.ups) > MAX_UPS:
+            raise InputError(f"the game is too deep: the limit is {MAX_UPS:,} ups or downs")
+        if abs(self.units) // ONE > MAX_BIRTHDAY:
             raise InputError(TOO_DEEP)
         return self
 
     def __str__(self) -> str:
-        text = str(Fraction(self.units, ONE)) if self.units else ""
+        number = Fraction(self.units, ONE) if self.units % ONE else self.units // ONE
+        text = str(number or "")
         for sign, count in (("^", self.ups), ("v", -self.ups), ("*", self.star)):
             if count > 0:
                 text += sign if count == 1 else f"{sign}{count}"
@@ -57,8 +64,6 @@ def _as_number(left: Sequence[Shorthand], right: Sequence[Shorthand]) -> Shortha
         low, gap = left[0].units, right[0].units - left[0].units
         is_canonical = 1 < gap <= ONE and gap.bit_count() == 1 and low % gap == 0
         return Shorthand(low + gap // 2) if is_canonical else None
-    if left and left[0].units >= 0 and left[0].units % ONE == 0:
-        return Shorthand(left[0].units + ONE)
     return None
 
 
@@ -89,8 +94,11 @@ def _recognised(left: list[Shorthand], right: list[Shorthand]) -> Shorthand | No
 def shorthands(positions: Positions) -> dict[int, Shorthand]:
     """The positions that are, move for move, the canonical form of a shorthand."""
     found: dict[int, Shorthand] = {}
+    wholes = integers(positions)
     for position, (left, right) in positions.items():
-        if all(map(found.__contains__, left + right)):
+        if position in wholes:
+            found[position] = Shorthand(wholes[position] * ONE)
+        elif all(map(found.__contains__, left + right)):
             short = _recognised([found[o] for o in left], [found[o] for o in right])
             if short is not None:
                 found[position] = short

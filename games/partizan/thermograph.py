@@ -7,7 +7,7 @@ from functools import reduce
 from itertools import pairwise
 from typing import NamedTuple
 
-from cgtatlas.partizan.positions import Positions
+from cgtatlas.partizan.positions import Positions, reachable
 from cgtatlas.partizan.shorthand import ONE, shorthands
 
 Wall = tuple[tuple[Fraction, Fraction], ...]
@@ -84,24 +84,28 @@ def _from_options(lefts: Iterable[Thermograph], rights: Iterable[Thermograph]) -
     return Thermograph(_taxed(left, -1, temperature), _taxed(right, 1, temperature), temperature)
 
 
-def thermographs(positions: Positions) -> dict[int, Thermograph]:
-    """Of canonical forms. Few are distinct, so each is worked out once."""
-    short = shorthands(positions)
+def thermographs(positions: Positions, roots: Iterable[int]) -> dict[int, Thermograph]:
+    """Of these canonical forms. Few are distinct, so each is worked out once."""
+    numbers = {
+        position: name.units
+        for position, name in shorthands(positions).items()
+        if not (name.ups or name.star)
+    }
     places: dict[Thermograph, int] = {}
     distinct: list[Thermograph] = []
     known: dict[object, int] = {}
     found: dict[int, int] = {}
-    for position, options in positions.items():
+    needed = reachable(roots, lambda p: ((), ()) if p in numbers else positions[p])
+    for position, options in needed.items():
         left, right = (frozenset(map(found.__getitem__, side)) for side in options)
-        name = short.get(position)
-        number = None if name is None or name.ups or name.star else Fraction(name.units, ONE)
-        key = (left, right) if number is None else number
+        key = numbers.get(position, (left, right))
         if key not in known:
-            if number is None:
-                graph = _from_options((distinct[i] for i in left), (distinct[i] for i in right))
-            else:
+            if position in numbers:
+                number = Fraction(numbers[position], ONE)
                 mast = ((_ZERO, number),)
                 graph = Thermograph(mast, mast, Fraction(-1, number.denominator))
+            else:
+                graph = _from_options((distinct[i] for i in left), (distinct[i] for i in right))
             known[key] = places.setdefault(graph, len(distinct))
             if known[key] == len(distinct):
                 distinct.append(graph)

@@ -65,7 +65,7 @@ def _auction_table(outcomes: list[str], shares: list[Fraction]) -> pa.Table:
 
 def values(context: ShardContext) -> ShardResult:
     positions, texts = listing().positions, listing().names
-    arena, auction, graphs = day3_arena(), Auction(positions), thermographs(positions)
+    arena, auction, graphs = day3_arena(), Auction(positions), thermographs(positions, positions)
     ids = np.arange(len(positions))
     shares = [auction.richman_at(game) for game in positions]
     left_stops, right_stops = (arena.field(stop)[ids] for stop in (at.LEFT_STOP, at.RIGHT_STOP))

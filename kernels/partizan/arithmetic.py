@@ -5,6 +5,7 @@ from cgtatlas.kernels.partizan import layout as at
 from cgtatlas.kernels.partizan.forms import find, intern, number
 from cgtatlas.kernels.partizan.layout import FIELDS, Tables
 from cgtatlas.kernels.partizan.simplify import offer, simplify
+from cgtatlas.kernels.partizan.stops import TOO_FINE, stop_sum
 
 NEGATIVE = -1
 """In place of a second summand, it asks for the negative of the first."""
@@ -37,7 +38,11 @@ def _from_options(tables: Tables, first: int, second: int) -> int:
     parts = int(_moves_in(tables, first)) + int(_moves_in(tables, second))
     if parts == 0:
         value = forms[first * FIELDS]
-        return number(tables, -value if second == NEGATIVE else value + forms[second * FIELDS])
+        value = -value if second == NEGATIVE else stop_sum(value, forms[second * FIELDS])
+        if value == TOO_FINE:
+            state[at.STATUS] = at.TOO_FINE
+            return -1
+        return number(tables, value)
     for side in range(2):
         target = 1 - side if second == NEGATIVE else side
         for _ in range(2):

@@ -6,6 +6,7 @@ from cgtatlas.kernels.jit import helper, inlined, kernel
 from cgtatlas.kernels.partizan import layout as at
 from cgtatlas.kernels.partizan.layout import FIELDS, Tables, append, scatter
 from cgtatlas.kernels.partizan.pointer import pointer
+from cgtatlas.kernels.partizan.stops import stop_sum
 
 ONE = 1 << at.STOP_BITS
 ENDLESS = 2**63 - 1
@@ -132,14 +133,14 @@ def intern(tables: Tables) -> int:
     if forms[row + at.FLAGS] & at.IS_NUMBER:
         low, high = forms[row + at.LEFT_STOP], forms[row + at.RIGHT_STOP]
         if high == ENDLESS:
-            value = 0 if low == -ENDLESS else low + ONE
+            value = 0 if low == -ENDLESS else stop_sum(low, ONE)
         elif low == -ENDLESS:
-            value = high - ONE
+            value = stop_sum(high, -ONE)
         elif high - low == 1:
             state[at.STATUS] = at.TOO_FINE
             return -1
         else:
-            value = (low + high) >> 1
+            value = low + ((high - low) >> 1)
         forms[row + at.LEFT_STOP] = forms[row + at.RIGHT_STOP] = value
     index[2 * slot], index[2 * slot + 1] = key, form
     state[at.INDEX_COUNT] += 1

@@ -23,12 +23,12 @@ class Tables(NamedTuple):
     stack: Any
 
 
-MAX_BIRTHDAY = 10_000
+MAX_BIRTHDAY = 100_000
 MAX_OPTIONS = 4096
 ID_BITS = 26
 MAX_FORMS = 1 << ID_BITS
 STOP_BITS = 48
-"""Stops count units of 2^-48. Twice the greatest birthday then fits in 63 bits."""
+"""Stops count units of 2^-48, apart from the large ones that `stops` describes."""
 RICHMAN_BITS = 60
 """Richman values count units of 2^-60, so they are exact for birthdays below 60."""
 

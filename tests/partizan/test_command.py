@@ -1,6 +1,11 @@
+from decimal import Decimal
 from fractions import Fraction
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cgtatlas.partizan.fraction_text import brief_fraction
 
 
 def test_json(cli):
@@ -37,6 +42,30 @@ def test_json(cli):
 )
 def test_a_minus_is_no_flag_and_words_are_joined(cli, words, canonical):
     assert cli("value", "--json", *words).json["canonical"] == canonical
+
+
+def test_what_looks_like_arithmetic_is_said_in_words(cli):
+    assert "3^5 is 3 plus 5 ups, not a power" in cli("value", "3^5").out
+    answer = cli("value", "3*5", "--json").json
+    assert answer["read_as"] == ["3*5 is 3 plus the nimber *5, not a product"]
+    assert answer["canonical"] == "3*5" and "read as" not in cli("value", "^2*3 + 3↑5").out
+
+
+def test_a_value_of_many_digits_is_exact_in_json_and_brief_in_text(cli):
+    numerator, denominator = cli("value", "20000", "--json").json["richman"].split("/")
+    assert (int(Decimal(numerator)), int(Decimal(denominator))) == (2**20_001 - 1, 2**20_001)
+    assert " 1 - 2^-20001 (Right wins" in cli("value", "20000").out
+
+
+@given(st.lists(st.tuples(st.sampled_from([-1, 1]), st.integers(0, 400)), max_size=9))
+def test_a_brief_fraction_is_exact(terms):
+    number = sum((Fraction(sign, 2**bits) for sign, bits in terms), Fraction(0))
+    words = brief_fraction(number).replace("- ", "-").replace("+ ", "").split()
+    powers = (word.partition("2^") for word in words)
+    assert number == sum(
+        int(f"{head}1") * Fraction(2) ** int(exponent) if exponent else Fraction(head)
+        for head, _, exponent in powers
+    )
 
 
 def test_as_typed_changes_the_auction_alone(cli):
@@ -84,7 +113,9 @@ def test_bad_input(cli, words, cause):
     assert cause in answer.err
 
 
-@pytest.mark.parametrize("words", [["0"], ["*40 + {900|1}"], ["{*|} + ±1", "--as-typed"]])
+@pytest.mark.parametrize(
+    "words", [["0"], ["{20000|0}"], ["*40 + {900|1}"], ["{*|} + ±1", "--as-typed"]]
+)
 def test_figure(cli, tmp_path, words):
     assert cli("value", *words, "--figure", tmp_path / "tree.svg").status == 0
     assert "<svg" in (tmp_path / "tree.svg").read_text()

@@ -6,6 +6,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from cgtatlas.base.errors import InputError
 from cgtatlas.partizan.game import Game
@@ -81,9 +82,55 @@ def test_atomic_weights(text, weight):
     assert Game(text).atomic_weight == Game(weight)
 
 
-def test_only_all_small_games_have_a_weight():
-    tiny = Game("tiny(1)")
-    assert (tiny.is_infinitesimal, tiny.is_all_small, tiny.atomic_weight) == (True, False, None)
+@pytest.mark.parametrize(
+    ("text", "weight"),
+    [
+        ("{0||0|-1}", "0"),
+        ("^3* + miny(1/2)", "3"),
+        ("{^2|v2} + tiny(2)", "*"),
+        ("{1|*} - 1", None),
+        ("1^", None),
+    ],
+)
+def test_weights_of_games_that_are_not_all_small(text, weight):
+    game = Game(text)
+    assert not game.is_all_small
+    assert game.atomic_weight == (weight and Game(weight))
+
+
+@settings(max_examples=60)
+@given(all_small_forms, st.sampled_from(["tiny(1)", "miny(1/2)", "tiny(2) + miny(1)"]))
+def test_adding_a_tiny_keeps_the_weight(form, tiny):
+    game = of(form)
+    assert (game + Game(tiny)).atomic_weight == game.atomic_weight
+
+
+_NEAR_THE_EDGE = st.builds(
+    lambda whole, part: whole + Fraction(part, 2**40),
+    st.sampled_from([0, 3, 16_383, 16_384, -16_384, -16_385, 20_000]),
+    st.sampled_from([0, 1, 2**39, 2**40 - 1]),
+)
+
+
+@settings(max_examples=40)
+@given(_NEAR_THE_EDGE, _NEAR_THE_EDGE)
+def test_large_numbers_add_and_compare_exactly(first, second):
+    # A sum with a switch goes through the kernel, and not through Python's own arithmetic.
+    total = Game(first) + (Game(second) + Game("+-1"))
+    assert (total.left_stop, total.right_stop) == (first + second + 1, first + second - 1)
+    assert (Game(first) < Game(second)) == (first < second)
+
+
+def test_fine_numbers_stay_exact_up_to_the_edge():
+    fine = Fraction(1, 2**48)
+    total = Game("+-1") + (16_383 - fine)
+    assert (total.left_stop, (-total).right_stop) == (16_384 - fine, fine - 16_384)
+
+
+def test_a_large_switch():
+    game = Game("{50000|0}")
+    assert (game.temperature, game.mean, game.birthday) == (25_000, 25_000, 50_001)
+    assert game.richman == Fraction(3, 4) - Fraction(1, 2**50_002)
 
 
 def test_equal_games_differ_as_typed():

@@ -35,7 +35,17 @@ SPELLINGS = {
     "-3/2": ["-1½", "-1.5"],
     "*": ["{{1|*}|0}", "*1"],
     "-2": ["{|-1,-1,0}"],
-    "0": ["{|}", "{}", "|", "*0", "-0", "^v", "{-1000|1000}"],
+    "{3|{3|2}}": ["3Tiny(1)", "3 + tiny(1)", "3+_1", "-(-3Miny(1))"],
+    "{{0|-1}|-1}": ["2 - 3Tiny(1)", "-1Miny(1)"],
+    "{{4|{4|3}}|0}": ["{4Tiny(1)|0}", "{4+tiny(1)|0}"],
+    "{0|v*}": ["^<2>", "↑²", "-v<2>", "-↓₂", "^[2] - ^"],
+    "{^|*}": ["^[2]", "-v[2]", "^<1> + ^<2>"],
+    "{1|1v*}": ["1^<2>"],
+    "{0, ^*|0}": ["^[2]*"],
+    "^3": ["3.↑", "3·↑", "3×^", "-3.↓"],
+    "^3*": ["3.↑*"],
+    "12345": ["{12344|}", "6000 + 6345"],
+    "0": ["{∅|1}", "{ ∅ | ∅ }", "{-1|·}", "{|}", "{}", "|", "*0", "-0", "^v", "{-1000|1000}"],
 }
 
 
@@ -64,12 +74,14 @@ def test_spellings(printed):
         ("()", "game is missing", "2: ( >>>)<<<"),
         ("1 1/2", "is missing before", "3: 1  >>>1/2<<<"),
         ("-{1|0}^", "is missing before", "7: -{1|0} >>>^<<<"),
-        ("↑²", "no part of the notation", "2: ↑ >>>²<<<"),
+        ("2.↑²", "no part of the notation", "4: 2.↑ >>>²<<<"),
+        ("{1,∅|0}", "no part of the notation", "4: {1, >>>∅<<< |0}"),
+        ("^<0>", "from 1 to 1,000", "1: >>>^<0><<<"),
         ("{on|0}", "no part of the notation", "2: { >>>on<<< |0}"),
         ("1\x1b", "no part of the notation", r"2: 1 >>>\x1b<<<"),
         ("*1000000", "limit on nimbers", "1: >>>*1000000<<<"),
         ("^1000000", "too deep", "1: >>>^1000000<<<"),
-        ("{20000|0}", "too deep", "2: { >>>20000<<< |0}"),
+        ("{200000|0}", "too deep", "2: { >>>200000<<< |0}"),
         (f"1/{2**49}", "too fine", f"1: >>>1/{2**49}<<<"),
     ],
 )
@@ -85,9 +97,12 @@ def test_a_refusal_points_at_its_place(typed, cause, place):
         (" ", "no game"),
         ("9" * 5000, "too many digits"),
         ("{" * 10_000, "never closed"),
-        ("{" * 10_002 + "|}" * 10_002, "too deep"),
-        ("6000 + 6000", "too deep"),
-        ("{6000|0} + 6000", "too deep"),
+        ("{" * 2 + "99999|}|}", "too deep"),
+        ("60000 + 60000", "too deep"),
+        ("{60000|0} + 60000", "too deep"),
+        ("^6000 + ^6000", "too deep"),
+        (f"20000 + 1/{2**41}", "too fine"),
+        (f"{{20000|0}} + 1/{2**41}", "too fine"),
         ("{0|" * 49 + "1" + "}" * 49, "too fine"),
         ("1+" * 600_000, "too long"),
     ],
@@ -101,9 +116,20 @@ def test_what_is_past_a_limit_is_refused_in_one_short_line(typed, cause):
 
 def test_the_limits_themselves_are_answered():
     assert Game("{" * 10_001 + "|}" * 10_001) == 10_000
+    assert Game("{99999|}") == 100_000
     assert Game("(" * 10_000 + "*" + ")" * 10_000) == Game("*")
     assert Game("{0|" * 48 + "1" + "}" * 48) == 2**-48
     assert Game("*1000 + *23").birthday == 1023
+
+
+def test_powers_of_up_are_the_terms_of_its_sums():
+    total = Game(0)
+    for order in range(1, 8):
+        # The definition in Winning Ways.
+        power = Game.from_options([0], [Game("*") - total])
+        total += power
+        assert (Game(f"^<{order}>"), Game(f"^[{order}]")) == (power, total)
+        assert Game.as_typed(f"^<{order}>").richman == power.richman
 
 
 def test_shorthands_are_the_sums_that_they_name():
@@ -138,7 +164,20 @@ def test_an_expression_means_its_tree(expression):
     assert Game.as_typed(text).richman == naive.richman(form)
 
 
-_PIECES = [*"{{}}||,()+-±*^v/. 012", "||", "tiny", "miny", "+-", "↑", "−", "½", "_"]
+_PIECES = [
+    *"{{}}||,()+-±*^v/. 012",
+    "||",
+    "tiny",
+    "miny",
+    "+-",
+    "↑",
+    "−",
+    "½",
+    "_",
+    "²",
+    "∅",
+    "<2>",
+]
 
 
 @settings(max_examples=600)

@@ -12,9 +12,10 @@ from matplotlib.lines import Line2D
 
 from cgtatlas.figures import style
 from cgtatlas.figures.subjects.partizan.reading import pretty
+from cgtatlas.partizan.fraction_text import fraction_text
 
 _COLOURS, _DASHES = (style.OUTCOME["L"], style.OUTCOME["R"]), ("solid", "dashed")
-_MAX_DEPTH, _MAX_MOVES, _MAX_TEXT = 4, 3, 18
+MAX_DEPTH, _MAX_MOVES, _MAX_TEXT = 4, 3, 18
 _TEXT_IN_A_COLUMN = 9
 
 
@@ -66,7 +67,7 @@ def grow(nodes: Mapping[int, Node], root: int, columns: float = 10) -> list[Twig
     """The top of the tree, level by level, for as long as it fits."""
     twigs = [Twig(nodes[root])]
     for twig in twigs:
-        for most in range(_MAX_MOVES if twig.depth < _MAX_DEPTH else 0, 0, -1):
+        for most in range(_MAX_MOVES if twig.depth < MAX_DEPTH else 0, 0, -1):
             twig.children = _moves(nodes, twig, most)
             if twigs[0].width <= columns:
                 break
@@ -121,6 +122,6 @@ def rows(twigs: list[Twig]) -> list[dict[str, object]]:
     """What was drawn, as data."""
     return [
         {"root": twigs[0].node.text, "depth": t.depth, "position": t.node.text}
-        | {"richman": str(t.node.richman)}
+        | {"richman": fraction_text(t.node.richman)}
         for t in twigs
     ]
