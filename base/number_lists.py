@@ -1,41 +1,111 @@
-"""Lists of whole numbers as people type them: 1 3 4, {1, 3, 4}, S(1,3,4) or (4, 9)."""
+"""Lists of whole numbers as people type them: 1 3 4, {1, 3, 4}, [2|5|9], [7 .. 13], {1,…,6}."""
 
+import logging
 import operator
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import SupportsIndex
 
 from cgtatlas.base.errors import InputError
-from cgtatlas.base.user_input import MAX_DIGITS, quoted, tidy, whole_number
+from cgtatlas.base.user_input import checked_length, quoted, tidy, whole_number
 
-_BRACKETS = {"(": ")", "{": "}", "[": "]", "<": ">", "⟨": "⟩"}
+_CLOSING = dict(zip("{<⟨〈〈([‹", "}>⟩〉〉)]›", strict=True))
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(,[0-9]{3})+")
-_RANGE = re.compile(r"([0-9]{1,9})\.\.([0-9]{1,9})")
+_THIN_SPACE = re.compile(r"(?<=[0-9])[\u2009\u202f](?=[0-9]{3}(?![0-9]))")
+_DOTS = re.compile(r"[\s,]*(?:\.{2,3}|…|⋯|\\[lc]?dots)[\s,]*")
+_GAP_STEP = re.compile(r"\[ *([0-9]{1,9}) *, *([0-9]{1,9}) *\.\. *[0-9]+ *\]")
 _LONGEST_RANGE = 10_000
-_TOO_LONG = 10**MAX_DIGITS
 
 
-def number_list(text: str, what: str) -> list[int]:
-    """Read numbers between spaces or commas, and ranges such as 1..5. `what` names one."""
-    plain = tidy(text)
-    if plain[:1] in _BRACKETS and plain.endswith(_BRACKETS[plain[0]]):
-        plain = plain[1:-1]
-    words = [word.strip(",") for word in plain.split()]
+def unbracketed(text: str) -> str:
+    """What is inside any brackets around the whole text."""
+    while text[:1] in _CLOSING:
+        if not text.endswith(_CLOSING[text[0]]):
+            raise InputError(f"{quoted(text)} does not end with '{_CLOSING[text[0]]}'")
+        text = text[1:-1].strip()
+    return text
+
+
+def number_list(text: str, what: str, *, has_thousands: bool = True) -> list[int]:
+    """Read numbers and ranges between spaces, commas, semicolons or bars. `what` names one.
+
+    Without `has_thousands`, a comma only ever separates.
+    """
+    plain = tidy(_THIN_SPACE.sub("", text))
+    if (step := _GAP_STEP.search(plain)) and int(step[2]) != int(step[1]) + 1:
+        raise InputError(
+            f"{quoted(step[0])} is ambiguous, as GAP reads a step in it; list the numbers"
+        )
+    inside = unbracketed(plain)
     numbers: list[int] = []
-    for word in words:
-        # In "1,500 2,500" and "1,000" the commas group digits. In "3,500" alone they separate.
-        is_grouped = _THOUSANDS.fullmatch(word) and (len(words) > 1 or ",0" in word)
-        for item in [word] if is_grouped else filter(None, word.split(",")):
-            if span := _RANGE.fullmatch(item):
-                first, last = int(span[1]), int(span[2])
-                if not 0 <= last - first < _LONGEST_RANGE:
-                    raise InputError(
-                        f"the range {item} must rise, and hold at most {_LONGEST_RANGE:,} numbers"
-                    )
-                numbers += range(first, last + 1)
-            else:
-                numbers.append(whole_number(item, what))
+    for place, stretch in enumerate(_DOTS.split(inside)):
+        if place and not (numbers and stretch.strip(" ;|")):
+            raise InputError(f"{quoted(plain)} needs a number on each side of its dots")
+        items = _items(stretch, plain, has_thousands, is_bare=stretch == plain)
+        found = [whole_number(item, what) for item in items]
+        if place:
+            is_pattern = "..." in inside or ".." not in inside
+            numbers += _between(numbers[-3:] if is_pattern else numbers[-1:], found[0], plain)
+        # A range of one number, as in 3..3, names it once.
+        numbers += found[bool(place) and found[0] == numbers[-1] :]
     return numbers
+
+
+def _items(stretch: str, whole: str, has_thousands: bool, *, is_bare: bool) -> list[str]:
+    """The text of each number. A comma either separates two or groups the digits of one."""
+    spaced = stretch.replace(";", " ").replace("|", " ").split()
+    words = [word for word in (word.strip(",") for word in spaced) if word]
+    has_separating_comma = any("," in word and not _THOUSANDS.fullmatch(word) for word in spaced)
+    items = []
+    for word in words:
+        parts = [*filter(None, word.split(","))]
+        if _THOUSANDS.fullmatch(word):
+            # No number starts with 0, so in 1,000 the comma can only group.
+            must_group = ",0" in word
+            if len(words) == 1 and not must_group:
+                if is_bare and has_thousands:
+                    _say(f"{word} is read as the {len(parts)} numbers {' and '.join(parts)}.")
+            elif has_thousands and (must_group or not has_separating_comma):
+                parts = ["".join(parts)]
+                if not must_group:
+                    _say(f"{word} is read as the one number {parts[0]}.")
+            else:
+                raise _ambiguous(whole)
+        items += parts
+    if any(len(item) == 3 and item.startswith("0") for item in items[1:]):
+        raise _ambiguous(whole)
+    return items
+
+
+def _say(reading: str) -> None:
+    logging.getLogger("cgtatlas").warning(reading)
+
+
+def _ambiguous(text: str) -> InputError:
+    return InputError(
+        f"{quoted(text)} is ambiguous; separate the numbers by spaces or by commas,"
+        " with no thousands separators"
+    )
+
+
+def _between(before: list[int], last: int, whole: str) -> range:
+    """What dots stand for. Two terms do not settle a step, since 2, 4, …, 16 may be powers."""
+    steps = {high - low for low, high in pairwise(before)}
+    is_consecutive = len(before) == 1 or before[-1] - before[-2] == 1
+    step = 1 if is_consecutive else max(steps)
+    if not is_consecutive and (
+        len(before) < 3 or len(steps) > 1 or step < 1 or (last - before[-1]) % step
+    ):
+        raise InputError(
+            f"the dots in {quoted(whole)} are ambiguous; start with three evenly spaced numbers"
+            " that lead to the last, or write a range such as 3..9"
+        )
+    if not 0 <= last - before[-1] < _LONGEST_RANGE * step:
+        raise InputError(
+            f"the range in {quoted(whole)} must rise, and hold at most {_LONGEST_RANGE:,} numbers"
+        )
+    return range(before[-1] + step, last, step)
 
 
 def whole_numbers(given: str | Iterable[SupportsIndex], what: str) -> tuple[int, ...]:
@@ -46,9 +116,8 @@ def whole_numbers(given: str | Iterable[SupportsIndex], what: str) -> tuple[int,
         raise InputError(f"expected a list of whole numbers, not {type(given).__name__}")
     numbers = []
     for item in given:
-        number = operator.index(item) if isinstance(item, SupportsIndex) else None
-        if number is not None and abs(number) >= _TOO_LONG:
-            raise InputError(f"{what} has more than {MAX_DIGITS:,} digits")
+        is_whole = isinstance(item, SupportsIndex)
+        number = checked_length(operator.index(item), what) if is_whole else None
         if number is None or number < 0:
             raise InputError(f"{what} must be a whole number, 0 or more, not {quoted(item)}")
         numbers.append(number)

@@ -12,19 +12,22 @@ from cgtatlas.base.errors import InputError
 
 _DASHES = str.maketrans(dict.fromkeys("−‐‑‒–", "-"))
 _WHOLE_NUMBER = re.compile(r"\+?([0-9]+(?:_[0-9]+)*|[0-9]{1,3}(?:,[0-9]{3})+)")
-_POWER = re.compile(r"([0-9]{1,9})(?:\^|\*\*)([0-9]{1,4})")
-_SCIENTIFIC = re.compile(r"([0-9]{1,9})[eE]\+?([0-9]{1,4})")
+_POWER = re.compile(r"([0-9]+)(?:\^|\*\*)([0-9]+)")
+_SCIENTIFIC = re.compile(r"([0-9]+)[eE]\+?([0-9]+)")
 MAX_DIGITS = sys.int_info.default_max_str_digits // 2
+_TOO_LONG: int = 10**MAX_DIGITS
 MAX_FILE_BYTES = 64 * 2**20
 
 
 class SpelledList(list[Any]):
     """Parsed items, with how each was typed, so that a message can name it in the user's words."""
 
-    def __init__(self, items: Iterable[Any], spellings: dict[str, str]) -> None:
+    def __init__(self, items: Iterable[Any], spellings: dict[str, str], **implied: Any) -> None:
         super().__init__(items)
         self.spellings = spellings
         """By the item's own name."""
+        self.implied = implied
+        """Values that the same input gives to other options of the study."""
 
 
 def tidy(text: str) -> str:
@@ -44,19 +47,28 @@ def quoted(text: object, limit: int = 40) -> str:
 def whole_number(text: str, what: str) -> int:
     """Read 1000, 1,000, 1_000, 10^3 or 1e3. `what` names the number in a refusal."""
     plain = tidy(text)
-    too_long = InputError(f"{what} has more than {MAX_DIGITS:,} digits")
     if len(plain) > 2 * MAX_DIGITS:
-        raise too_long
-    if _WHOLE_NUMBER.fullmatch(plain):
+        number = _TOO_LONG
+    elif _WHOLE_NUMBER.fullmatch(plain):
         number = int(plain.replace(",", ""))
     elif power := _POWER.fullmatch(plain):
-        number = int(power[1]) ** int(power[2])
+        number = _bounded_power(int(power[1]), int(power[2]))
     elif scientific := _SCIENTIFIC.fullmatch(plain):
-        number = int(scientific[1]) * 10 ** int(scientific[2])
+        number = int(scientific[1]) * _bounded_power(10, int(scientific[2]))
     else:
         raise InputError(f"{what} must be a whole number, 0 or more, not {quoted(text)}")
-    if number >= 10**MAX_DIGITS:
-        raise too_long
+    return checked_length(number, what)
+
+
+def _bounded_power(base: int, exponent: int) -> int:
+    """The power, unless it is plainly too long, as computing it could then take hours."""
+    is_too_long = (base.bit_length() - 1) * exponent > _TOO_LONG.bit_length()
+    return _TOO_LONG if is_too_long else int(base**exponent)
+
+
+def checked_length(number: int, what: str) -> int:
+    if abs(number) >= _TOO_LONG:
+        raise InputError(f"{what} has more than {MAX_DIGITS:,} digits")
     return number
 
 
@@ -70,7 +82,7 @@ def unknown_name(what: str, name: str, valid: Iterable[str]) -> InputError:
 
 def read_text(path: Path) -> str:
     """A user's text file in whatever encoding it was saved, with plain line ends."""
-    from charset_normalizer import from_bytes
+    from bs4 import UnicodeDammit
 
     try:
         with path.open("rb") as file:
@@ -79,7 +91,7 @@ def read_text(path: Path) -> str:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     if len(content) > MAX_FILE_BYTES:
         raise InputError(f"{path} is larger than {MAX_FILE_BYTES >> 20} MB")
-    text = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    if text is None or "\0" in str(text):
+    text = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup
+    if text is None or "\0" in text:
         raise InputError(f"{path} is not a text file; save it as plain text or CSV")
-    return re.sub(r"\r\n?", "\n", str(text))
+    return re.sub(r"\r\n?", "\n", text)

@@ -1,11 +1,17 @@
-"""Progress of a query that computes a Grundy sequence."""
+"""The estimate and the progress of a query that computes a Grundy sequence."""
 
 import time
 from collections.abc import Callable
 
+from cgtatlas.base.units import time_text
 from cgtatlas.cli.output import note
 
 _SECONDS_BETWEEN_NOTES = 5
+
+
+def note_estimate(limit: int, seconds: float) -> None:
+    if seconds > _SECONDS_BETWEEN_NOTES:
+        note(f"{limit:,} heaps take about {time_text(seconds)}, unless a period is proved sooner.")
 
 
 def heap_progress(limit: int) -> Callable[[int], None]:

@@ -150,9 +150,12 @@ def _progress() -> Iterator[Callable[[Budget], None]]:
 
     def show(budget: Budget) -> None:
         nonlocal shown
-        if (now := time.monotonic()) - shown >= interval:
+        if (now := time.monotonic()) - shown >= (interval if shown > started else 1):
             shown = now
-            line = f"searching: {budget.states:,} positions in {now - started:.0f} s"
+            line = (
+                f"searching: {budget.states:,} positions in {now - started:.0f} s,"
+                f" of at most {budget.seconds:,g} s"
+            )
             click.echo(f"\r{line}" if is_terminal else line, err=True, nl=not is_terminal)
 
     try:

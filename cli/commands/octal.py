@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from cgtatlas.cli.arguments import POSITION_SETTINGS, figure_option, json_option, position_argument
 from cgtatlas.cli.heap_output import OUTCOMES, draw_if_asked, spaced
-from cgtatlas.cli.heap_progress import heap_progress
+from cgtatlas.cli.heap_progress import heap_progress, note_estimate
 from cgtatlas.cli.output import print_fields, print_json
 
 if TYPE_CHECKING:
@@ -60,7 +61,7 @@ def command(
 
     from cgtatlas.octal.game import octal_game
 
-    game = octal_game(code, limit, heap_progress(limit))
+    game = octal_game(code, limit, heap_progress(limit), expect=partial(note_estimate, limit))
     position = game.position(*sizes, max_moves=max_moves) if sizes else None
     draw_if_asked(game, figure)
     if as_json:

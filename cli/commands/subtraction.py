@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from cgtatlas.cli.arguments import POSITION_SETTINGS, figure_option, json_option, position_argument
 from cgtatlas.cli.heap_output import OUTCOMES, draw_if_asked, moves_text, spaced
-from cgtatlas.cli.heap_progress import heap_progress
+from cgtatlas.cli.heap_progress import heap_progress, note_estimate
 from cgtatlas.cli.output import print_fields, print_json
 
 if TYPE_CHECKING:
@@ -16,17 +17,39 @@ if TYPE_CHECKING:
 
 _VALUES_IN_JSON = 100
 _VALUES_IN_TEXT = 36
+_SECONDS_PER_MOVE = 1e-9
+"""From each heap, on one core of a server."""
 
 
-@click.command("subtraction", context_settings=POSITION_SETTINGS)
+class _HeapsAfterMoves(click.Command):
+    """Once the moves are given, all the words after --position are heaps, and not just one."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        valued = {flag for p in self.params if not getattr(p, "is_flag", True) for flag in p.opts}
+        words, has_moves, flag = [], False, ""
+        for before, word in pairwise(["", *args]):
+            if word.startswith("--"):
+                flag = word.partition("=")[0]
+            elif before not in valued:
+                is_heap = has_moves and flag == "--position"
+                words += ["--position"] * is_heap
+                if not is_heap:
+                    has_moves, flag = True, ""
+            words.append(word)
+        return super().parse_args(ctx, words)
+
+
+@click.command("subtraction", cls=_HeapsAfterMoves, context_settings=POSITION_SETTINGS)
 @position_argument("moves")
-@click.option("--position", metavar="HEAP,HEAP…", help="Solve this position too, as in 10,20.")
+@click.option(
+    "--position", multiple=True, metavar="HEAP…", help="Solve these heaps too, as in 10 20."
+)
 @click.option("--heaps", metavar="N", help="Seek a period among at most N heaps.  [default: 2^24]")
 @figure_option
 @json_option
 def command(
     moves: tuple[str, ...],
-    position: str | None,
+    position: tuple[str, ...],
     heaps: str | None,
     figure: str | None,
     as_json: bool,
@@ -34,12 +57,13 @@ def command(
     """Prove the period of a subtraction game, such as 1 3 4."""
     from cgtatlas.base.number_lists import number_list
     from cgtatlas.base.user_input import whole_number
-    from cgtatlas.subtraction.notation import DEFAULT_HEAPS, subtraction_set
+    from cgtatlas.subtraction.notation import DEFAULT_HEAPS, heap_limit, subtraction_set
 
     # Read all that was typed before the slow import.
     allowed = subtraction_set(" ".join(moves))
-    limit = DEFAULT_HEAPS if heaps is None else whole_number(heaps, "--heaps")
-    sizes = None if position is None else number_list(position, "a heap")
+    limit = DEFAULT_HEAPS if heaps is None else heap_limit(whole_number(heaps, "--heaps"))
+    sizes = number_list(" ".join(position), "a heap") if position else None
+    note_estimate(limit, limit * len(allowed) * _SECONDS_PER_MOVE)
 
     from cgtatlas.subtraction.game import SubtractionGame
 

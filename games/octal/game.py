@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property, partial, reduce
+from itertools import chain, islice
+from math import ceil, log10
 from operator import xor
 from typing import Any
 
@@ -12,9 +14,11 @@ import numpy as np
 
 from cgtatlas.base.errors import InputError
 from cgtatlas.base.resources import process_memory
+from cgtatlas.base.units import size_text
 from cgtatlas.base.user_input import quoted, whole_number
 from cgtatlas.kernels.octal.state import Values
 from cgtatlas.octal.code import Code
+from cgtatlas.octal.forecast import cpu_seconds, rare_counts
 from cgtatlas.octal.limits import default_limit, heap_limit
 from cgtatlas.octal.moves import Move, moves_to
 from cgtatlas.octal.notation import name_of, read_code
@@ -23,6 +27,9 @@ from cgtatlas.octal.profile import profile
 from cgtatlas.octal.sequence import GrundySequence
 
 _BYTES_PER_HEAP = 3
+_PROBED_HEAPS, _CHEAP_HEAPS = 2**15, 2**20
+_SECONDS_BEFORE_A_REFUSAL = 0.5
+MAX_LISTED_DIGITS = 20_000_000
 _MOST_VALUES_AT_ONCE = 10**8
 
 
@@ -81,13 +88,20 @@ class OctalGame:
         if not all(map(self.knows, sizes)):
             return OctalPosition(sizes, None, None, ())
         grundy, count = self.grundy(*sizes), 0
-        moves: list[Move] = []
+        listings, digits = [], 0
         for heap in dict.fromkeys(sizes if grundy else ()):
-            target, room = grundy ^ self.grundy(heap), _size(max_moves) - len(moves)
-            found, listed = moves_to(self._code, self._between, self._found, heap, target, room)
+            target = grundy ^ self.grundy(heap)
+            found, moves = moves_to(self._code, self._between, self._found, heap, target)
+            listed = max(0, min(found, _size(max_moves) - count))
+            digits += listed * ceil(heap.bit_length() * log10(2))
             count += found
-            moves += listed
-        return OctalPosition(sizes, grundy, count, tuple(moves))
+            listings += [islice(moves, listed)] if listed else []
+        if digits > MAX_LISTED_DIGITS:
+            raise InputError(
+                f"listing that many winning moves would repeat {digits:,} digits of their heaps,"
+                f" and the limit is {MAX_LISTED_DIGITS:,}; ask for fewer moves"
+            )
+        return OctalPosition(sizes, grundy, count, tuple(chain(*listings)))
 
     def _between(self, start: int, stop: int) -> Values:
         if not self.knows(stop - 1):
@@ -106,25 +120,39 @@ def octal_game(
     code: str | float | Code,
     heaps: int | None = None,
     progress: Callable[[int], None] | None = None,
+    *,
+    expect: Callable[[float], None] = lambda seconds: None,
 ) -> OctalGame:
     """Compute a game, such as "0.77", until its period is proved or `heaps` values are known.
 
-    `progress` is called now and then with the number of values so far.
+    `progress` is called now and then with the number of values so far. Before a long search,
+    `expect` is told about how many seconds it takes if no period turns up.
     """
     rules = code if isinstance(code, Code) else read_code(code)
     limit = default_limit(str(rules)) if heaps is None else heap_limit(heaps)
     values = np.zeros(1, np.uint16)
     # Most games end early, so a high limit takes no memory until it is needed.
-    for room in sorted({min(limit, 2**20), limit}):
-        if room * _BYTES_PER_HEAP > process_memory().bytes:
-            raise InputError(f"{room:,} heaps of {rules} do not fit: {process_memory()}")
+    for room in sorted({min(limit, _PROBED_HEAPS), min(limit, _CHEAP_HEAPS), limit}):
+        _check_memory(rules, room)
         larger = np.empty(room, np.uint16)
         larger[: len(values)] = values
         sequence = GrundySequence(rules, larger, len(values))
         values, found = grow_until_proved(sequence, room, _reporter(sequence, progress))
         if found.status == "proved":
             break
+        if room == _PROBED_HEAPS < limit:
+            seconds_to = partial(cpu_seconds, rules, rare_counts(sequence.rare_heaps, room), room)
+            if seconds_to(min(limit, _CHEAP_HEAPS)) > _SECONDS_BEFORE_A_REFUSAL:
+                _check_memory(rules, limit)
+            expect(seconds_to(limit))
     return OctalGame(rules, values, found)
+
+
+def _check_memory(code: Code, heaps: int) -> None:
+    memory = process_memory()
+    if heaps * _BYTES_PER_HEAP > memory.bytes:
+        needed = size_text(heaps * _BYTES_PER_HEAP)
+        raise InputError(f"{heaps:,} heaps of {code} need {needed}, and {memory}")
 
 
 def _reporter(

@@ -1,7 +1,7 @@
 """The moves from one heap that leave a given value."""
 
-from collections.abc import Callable, Iterator
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -25,22 +25,25 @@ class Move(NamedTuple):
 
 
 def moves_to(
-    code: Code, values_of: ValuesOf, proof: Periodicity, heap: int, target: int, most: int
-) -> tuple[int, list[Move]]:
-    """How many there are, and the first `most`, by counters taken and then by smaller part."""
+    code: Code, values_of: ValuesOf, proof: Periodicity, heap: int, target: int
+) -> tuple[int, Iterator[Move]]:
+    """How many there are, and the moves, by counters taken and then by smaller part."""
+
+    def as_moves(take: int, parts: Iterator[int]) -> Iterator[Move]:
+        return (Move(heap, take, (part, heap - take - part)) for part in parts)
+
     total = 0
-    moves: list[Move] = []
+    moves: list[Iterable[Move]] = []
     for take, digit in enumerate(code.digits[: heap + 1]):
         left = heap - take
         if digit & (2 if left else 1) and values_of(left, left + 1)[0] == target:
             total += 1
-            moves.append(Move(heap, take, (left,) if left else ()))
+            moves.append([Move(heap, take, (left,) if left else ())])
         if digit & 4 and left >= 2:
             found, parts = _splits(values_of, proof, left, target)
             total += found
-            wanted = islice(parts, max(most - len(moves), 0))
-            moves += [Move(heap, take, (part, left - part)) for part in wanted]
-    return total, moves[:most]
+            moves.append(as_moves(take, parts))
+    return total, chain(*moves)
 
 
 def _splits(

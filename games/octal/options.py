@@ -8,14 +8,43 @@ from pathlib import Path
 from typing import Any
 
 from cgtatlas.base.errors import InputError
+from cgtatlas.base.item_file import ItemFile, Row
 from cgtatlas.base.user_input import SpelledList, quoted, tidy
-from cgtatlas.octal.code_file import read_code_file
 from cgtatlas.octal.limits import heap_limit
 from cgtatlas.octal.notation import read_code, read_codes
 
 MAX_CODES = 10_000
 ALL = "all"
+_CODE_AND_NUMBER = re.compile(
+    r"([04]?[.·][0-7]+)[ ,;:=]+([1-9][0-9]*(?:\^[0-9]+)?)(?![0-9.,·]*[.,·][0-9])"
+)
 _FILE_NAME = re.compile(r".*[/\\].*|.*\.[A-Za-z]+")
+
+
+def _codes_in(row: Row) -> dict[str, str]:
+    text = " ".join(row.cells).partition("#")[0]
+    if beside := _CODE_AND_NUMBER.match(tidy(text)):
+        raise InputError(
+            f"{quoted(beside[2])} stands beside the code, like a heap limit or a period. Give a"
+            f" limit as in --heaps '65536 {beside[1]}={beside[2]}'; other columns need a header"
+        )
+    return read_codes(text)
+
+
+_CODE_FILE = ItemFile(
+    "codes", ("code", "codes", "octal code", "octal codes", "octal", "game", "games"), _codes_in
+)
+
+
+def _read_file(path: Path) -> dict[str, str]:
+    codes: dict[str, str] = {}
+    for found, row in _CODE_FILE.read(path):
+        codes |= found
+        if len(codes) > MAX_CODES:
+            raise InputError(
+                f"{path} has over {MAX_CODES:,} codes, the limit, by line {row.line:,}"
+            )
+    return codes
 
 
 def parse_codes(value: Any, folder: Path) -> list[str]:
@@ -31,7 +60,7 @@ def parse_codes(value: Any, folder: Path) -> list[str]:
             path = folder / os.path.expanduser(item)  # noqa: PTH111
             if not (os.path.exists(path) or _FILE_NAME.fullmatch(item)):  # noqa: PTH110
                 raise
-            codes |= read_code_file(path)
+            codes |= _read_file(path)
     if not 0 < len(codes) <= MAX_CODES:
         raise InputError(f"give from 1 to {MAX_CODES:,} codes, not {len(codes):,}")
     return SpelledList(sorted(codes), codes)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from cgtatlas.kernels.octal.state import Values
 from cgtatlas.octal.code import Code
+from cgtatlas.octal.forecast import rare_counts
 from cgtatlas.octal.period import Periodicity, grow_until_proved, periodicity
 from cgtatlas.octal.sequence import VALUE_LIMIT, GrundySequence, ValueLimitError
 from cgtatlas.schemas.octal import SEQUENCES
@@ -48,14 +49,8 @@ def _grow(sequence: GrundySequence, stop: int, pause: Callable[[], None]) -> tup
 
 
 def _facts(sequence: GrundySequence, values: Values, found: Periodicity) -> Facts:
-    rare = sequence.rare_heaps
-    return {
-        "heaps": len(values),
-        "periodicity": list(found),
-        "is_proved": found.status == "proved",
-        "rare_count": len(rare),
-        "rare_count_at_half": int(np.searchsorted(rare, len(values) // 2)),
-    }
+    counts = rare_counts(sequence.rare_heaps, len(values))
+    return {**counts, "periodicity": list(found), "is_proved": found.status == "proved"}
 
 
 def probe(code: Code, heaps: int) -> Facts:

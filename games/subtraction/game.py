@@ -10,7 +10,7 @@ from cgtatlas.base.errors import InputError
 from cgtatlas.base.number_lists import whole_numbers
 from cgtatlas.base.user_input import quoted
 from cgtatlas.subtraction.descriptions import KINDS, description_ranks
-from cgtatlas.subtraction.notation import DEFAULT_HEAPS, MAX_HEAPS, set_name, subtraction_set
+from cgtatlas.subtraction.notation import DEFAULT_HEAPS, heap_limit, set_name, subtraction_set
 from cgtatlas.subtraction.solving import solve
 
 
@@ -33,9 +33,7 @@ class SubtractionGame:
         progress: Callable[[int], None] = lambda _: None,
     ) -> None:
         self.moves = subtraction_set(moves)
-        (limit,) = whole_numbers([heaps], "the heap limit")
-        if not 1 <= limit <= MAX_HEAPS:
-            raise InputError(f"the heap limit must be from 1 to {MAX_HEAPS:,}, not {quoted(limit)}")
+        limit = heap_limit(heaps)
         solution = solve(np.array(self.moves, np.int32), limit, progress)
         self._values = solution.values
         self.preperiod = solution.preperiod

@@ -29,5 +29,12 @@ def subtraction_set(given: str | Iterable[int]) -> tuple[int, ...]:
     return moves
 
 
+def heap_limit(heaps: int) -> int:
+    (limit,) = whole_numbers([heaps], "the heap limit")
+    if not 1 <= limit <= MAX_HEAPS:
+        raise InputError(f"the heap limit must be from 1 to {MAX_HEAPS:,}, not {quoted(limit)}")
+    return limit
+
+
 def set_name(moves: Iterable[int]) -> str:
     return "{" + ",".join(map(str, moves)) + "}"

@@ -1,27 +1,36 @@
-"""Positions as people type them: 5 7, 5,7, {5, 7}, <5,7>, ⟨5, 7⟩."""
+"""Positions as people type them: 5 7, 5,7, {5, 7}, ⟨5, 7⟩, [7 .. 13], NumericalSemigroup(4,7)."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from operator import index
 
 from cgtatlas.base.errors import InputError
-from cgtatlas.base.user_input import quoted, tidy, whole_number
+from cgtatlas.base.number_lists import number_list, unbracketed
+from cgtatlas.base.user_input import quoted, tidy
 from cgtatlas.sylver.position import Position
 
 Typed = str | Iterable[int] | Position
 
-_CLOSING = dict(zip("{<⟨〈([‹", "}>⟩〉)]›", strict=True))
 _EMPTY = ("∅", "empty")
 _NUMBER = "[1-9][0-9]{0,17}"
-_PLAIN_LIST = re.compile(rf"{_NUMBER}(?:(?: {_NUMBER})*|(?:, ?{_NUMBER})*)")
+_PLAIN_LIST = re.compile(rf"{_NUMBER}(?:(?: {_NUMBER})*|(?:, {_NUMBER})*|(?:,{_NUMBER})*)")
 """Most lines of a long file are like this, and need none of the checks."""
+_GAP_CALL = re.compile(
+    r"""(?ix) (?:gap>\s*)? (?:\w+\s*:?=\s*)?
+    NumericalSemigroup (?:By(?P<by>Gaps|Generators))?
+    \s*\(\s* (?:"(?P<kind>gaps|generators)"\s*,)? (?P<numbers>.*) \) [\s;]*"""
+)
 
 
 def read_position(typed: Typed, *, as_gaps: bool = False) -> Position:
     """Order, repeats and sums do not matter. With `as_gaps`, the numbers are the gaps."""
     if isinstance(typed, Position):
         return typed
+    if isinstance(typed, str) and (call := _GAP_CALL.fullmatch(tidy(typed))):
+        is_by_gaps = (call["by"] or call["kind"] or "").lower() == "gaps"
+        if as_gaps and not is_by_gaps:
+            raise InputError(f"{quoted(typed)} gives generators, not gaps")
+        typed, as_gaps = call["numbers"], is_by_gaps
     numbers = _numbers_in(typed) if isinstance(typed, str) else _integers(typed)
     if (least := min(numbers, default=1)) < 1:
         raise InputError(f"{quoted(least)} is not a positive integer")
@@ -36,37 +45,23 @@ def _integers(values: Iterable[int]) -> list[int]:
 
 
 def _numbers_in(text: str) -> list[int]:
-    plain = unicodedata.normalize("NFC", tidy(text))
+    plain = tidy(text)
     if not plain:
         raise InputError("no position was given; the empty one is {}")
-    if plain.lower() in _EMPTY:
+    inside = unbracketed(plain)
+    if _PLAIN_LIST.fullmatch(inside) and (plain == text.strip() or text.isascii()):
+        return list(map(int, inside.replace(",", " ").split()))
+    if not inside or inside.lower() in _EMPTY:
         return []
-    if plain[0] in _CLOSING:
-        if plain[-1] != _CLOSING[plain[0]]:
-            raise InputError(f"{quoted(plain)} does not end with '{_CLOSING[plain[0]]}'")
-        plain = plain[1:-1].strip()
-        if not plain:
-            return []
-    if _PLAIN_LIST.fullmatch(plain):
-        return list(map(int, plain.replace(",", " ").split()))
-    words = re.findall(r"[^\s,;]+", plain)
-    numbers = [_number(word) for word in words]
-    if not numbers:
-        raise InputError(f"{quoted(plain)} holds no numbers")
-    # Both are what a thousands separator, or a row of several columns, looks like.
-    is_mixed = re.search(r"\d[,;]\d", plain) and re.search(r"\d +\d", plain)
-    if is_mixed or re.search(r"\d[, ]0\d\d\b", plain):
+    if re.search(r"\d[,;]\d", inside) and re.search(r"\d +\d", inside):
         raise InputError(
-            f"{quoted(plain)} is ambiguous; separate the numbers by spaces or by commas, "
-            "with no thousands separators"
+            f"{quoted(inside)} is ambiguous, as it may be a row of several columns; separate the"
+            " numbers by spaces or by commas, with no thousands separators"
         )
-    return numbers
-
-
-def _number(word: str) -> int:
-    try:
-        return whole_number(word, "a number")
-    except InputError:
-        if word.isascii() and word.isdigit():
-            raise
-        raise InputError(f"{quoted(word)} is not a positive integer") from None
+    for word in re.findall(
+        r"(?<![^\s,;|])(?:-[0-9]+|[0-9]+\.[0-9]+|[^\W\d]\w*)(?![^\s,;|])", inside
+    ):
+        raise InputError(f"{quoted(word)} is not a positive integer")
+    if numbers := number_list(text, "a number", has_thousands=False):
+        return numbers
+    raise InputError(f"{quoted(plain)} holds no numbers")

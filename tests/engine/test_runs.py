@@ -130,7 +130,7 @@ def test_batches_hold_each_shard_once_and_end_small():
 
 @pytest.mark.parametrize("stage", [None, "squares", "total"])
 def test_a_scheduler_lost_before_a_stage_is_named(client, tmp_path, stage):
-    own = Client(client.scheduler.address, set_as_default=False)
+    own = Client(client.scheduler.address, security=client.security, set_as_default=False)
 
     def close_at(name, done, total):
         if name == f"toy: {stage}":
@@ -144,7 +144,7 @@ def test_a_scheduler_lost_before_a_stage_is_named(client, tmp_path, stage):
 
 
 def test_a_scheduler_lost_after_the_last_shard_costs_nothing(client, tmp_path):
-    own = Client(client.scheduler.address, set_as_default=False)
+    own = Client(client.scheduler.address, security=client.security, set_as_default=False)
     watcher = Watcher(lambda *progress: progress == ("toy: total", 1, 1) and own.close())
     job = job_for(tmp_path, request_for(TOY))
     assert engine.run(job, watcher, orchestrator=no_orchestrator, client=own).computed == 4

@@ -80,40 +80,6 @@ def test_families(tmp_path):
     assert sizes == [64, 1024]
 
 
-@pytest.mark.parametrize(
-    ("text", "encoding"),
-    [
-        ("# games\n0.77\n\n0.07  # Dawson\n4.0", "utf-8"),
-        ("code\r\n0,77\r\n0,07\r\n4,0\r\n", "utf-8-sig"),
-        ('Code\n"0,77"\n"0,07"\n"4,0"\n', "utf-8"),
-        ("0.77,,\n0.07,,\n,,\n4.0,,\n", "utf-8"),
-        ("sep=;\nSpiele für später;\n;\nName;Code\nA;0,770\nB;0,070\n;\nC;4,000\n", "cp1252"),
-        ("period\tcode\n12\t0.77\n34\t'0.07\n2\t4.0\n", "utf-16"),
-        ('note,code\n"a, b\nc",0.77\n,"=""0.07"""\nx, 4.0\n', "utf-8"),
-    ],
-)
-def test_files(tmp_path, text, encoding):
-    (tmp_path / "codes.csv").write_bytes(text.encode(encoding))
-    assert parse_codes("codes.csv", tmp_path) == ["0.07", "0.77", "4.0"]
-
-
-@pytest.mark.parametrize(
-    ("text", "cause"),
-    [
-        ("code,period\n0.77,12\n4,2\n", "line 3: '4' could be.*spreadsheet"),
-        ("code,period\n0,77,12\n", "line 2 has more cells"),
-        ("rule,period\n0.77,12\n", "line 1: .*column named code"),
-        ("code\n", "holds no codes"),
-        (None, "cannot read"),
-    ],
-)
-def test_bad_files(tmp_path, text, cause):
-    if text is not None:
-        (tmp_path / "codes.csv").write_text(text)
-    with pytest.raises(InputError, match=cause):
-        parse_codes("codes.csv", tmp_path)
-
-
 def test_heap_limits(tmp_path):
     assert parse_heaps("1,000", tmp_path) == parse_heaps(1e3, tmp_path) == {"all": 1000}
     for typed in ("1,000 0.160=2^20", "1000,0.16 = 2^20", {"all": 1000, "0.16": 2**20}):

@@ -28,7 +28,7 @@ def test_spellings(cli, typed, moves, preperiod, period):
         (["-1"], "whole number"),
         (["1.5"], "whole number"),
         (["{}"], "at least one move"),
-        (["{1,2"], "whole number"),
+        (["{1,2"], "does not end with"),
         (["10^9"], "at most 10,000,000"),
         (["5..2"], "must rise"),
         (["1", "--heaps", "0"], "heap limit"),
