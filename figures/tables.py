@@ -39,7 +39,7 @@ class Tables:
     def has(self, name: str) -> bool:
         if name not in self._manifests:
             files = self._location.list(f"tables/{name}")
-            is_there = table_path(name) in files or any(map(is_part, files))
+            is_there = any(map(is_part, files)) or self._location.exists(table_path(name))
             self._manifests[name] = table_manifest(self._location, name) if is_there else None
         manifest = self._manifests[name]
         self.reads[name] = manifest.content if manifest else None

@@ -21,7 +21,8 @@ from cgtatlas.flows.planning.intent import Intent
 from cgtatlas.flows.progress import StoppedError, Watcher
 from cgtatlas.flows.study_run import FlowRunner, Orchestrator, commit, run_study
 from cgtatlas.store.location import UnwritableError
-from cgtatlas.store.root import is_of_earlier_format, mark
+from cgtatlas.store.manifest import FORMAT
+from cgtatlas.store.root import mark, store_format
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -37,7 +38,7 @@ def run(
     """Do the job. A study's failure is in the outcome. `client` stands in for the job's cluster."""
     agenda = Agenda.of(job, previewed(job.location))
     if not agenda.restored and all(intent.is_done for intent in agenda.intents.values()):
-        if is_of_earlier_format(job.location):
+        if store_format(job.location) < FORMAT:
             with suppress(UnwritableError), for_writing(job.location, watcher.note):
                 pass
         agenda.tell(watcher)

@@ -24,7 +24,7 @@ from cgtatlas.store.dataset import is_part
 from cgtatlas.store.location import Location, MissingFileError
 from cgtatlas.store.manifest import DamagedFileError, ShardManifest, read_record, shard_path
 from cgtatlas.store.records import Commit, StudyRecord, current_record, record_path
-from cgtatlas.store.root import FORMAT_1_RECORD, is_marked, write_marker
+from cgtatlas.store.root import FORMAT_1_RECORD
 from cgtatlas.store.shards import StoredShards, shard_key
 
 _ONE_POSITION_ID = "d7b26814790e0f019f25177bc535f7511ca0ceb2a12c7762c15a5269c3c5abf1"
@@ -41,9 +41,6 @@ def upgrade(location: Location) -> None:
         convert_shards(location, study)
     for path in filter(is_part, location.list("tables")):
         location.protect(path)
-    # A damaged marker is left for `verify` to name.
-    if is_marked(location):
-        write_marker(location)
 
 
 def bundled_commit(index: Mapping[str, Any]) -> tuple[str, Commit]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -61,6 +61,32 @@ def extent_by_count(
     return Option(name, help, default, parse, deep, widen=widen, narrow=narrow)
 
 
+def _positions_in(value: Any, folder: Path) -> Iterator[tuple[Position, str, str]]:
+    """Each with its text and its name, from a file, or from a list or a table in TOML."""
+    from cgtatlas.sylver.notation import read_position
+    from cgtatlas.sylver.position_file import POSITION_FILE
+
+    if isinstance(value, list | dict):
+        named = value.items() if isinstance(value, dict) else (("", item) for item in value)
+        return ((read_position(item), str(item), name) for name, item in named)
+    rows = POSITION_FILE.read(folder / Path(str(value)).expanduser())
+    return ((position, " ".join(row.cells).strip(), row.name) for position, row in rows)
+
+
+def _names_of(entries: Iterable[tuple[Position, str, str]]) -> list[list[str]]:
+    named = {(name, " ".join(map(str, p.generators))) for p, _, name in entries if name}
+    return sorted(map(list, named))
+
+
+def position_names(name: str, help: str) -> Option:
+    """Pairs of a name and minimal generators."""
+
+    def parse(value: Any, folder: Path) -> list[list[str]]:
+        return _names_of(_positions_in(value, folder))
+
+    return collection(name, help, default=[], parse=parse)
+
+
 def position_list(
     name: str,
     help: str,
@@ -68,25 +94,24 @@ def position_list(
     default: list[list[int]],
     flag: str | None = None,
     check: Callable[[Position], None] = lambda position: None,
+    names_option: str | None = None,
 ) -> Option:
-    """Held as minimal generators, sorted, so that spelling and order change nothing."""
+    """Held as minimal generators, sorted, so that spelling and order change nothing.
+
+    A file's column of names goes to `names_option`, which `position_names` declares.
+    """
 
     def parse(value: Any, folder: Path) -> list[list[int]]:
         if value in ([], default):
             return sorted(value)
-        from cgtatlas.sylver.notation import read_position
-        from cgtatlas.sylver.position import spaced
-        from cgtatlas.sylver.position_file import read_positions
-
-        if isinstance(value, list):
-            typed = [(read_position(item), str(item)) for item in value]
-        else:
-            typed = read_positions(folder / Path(str(value)).expanduser())
-        for position, _ in typed:
+        entries = list(_positions_in(value, folder))
+        for position, _, _ in entries:
             check(position)
-        texts = {position.generators: text for position, text in typed}
-        spellings = {spaced(generators): text for generators, text in texts.items()}
-        return SpelledList(map(list, sorted(texts)), spellings)
+        texts = {position.generators: text for position, text, _ in entries}
+        spellings = {" ".join(map(str, generators)): text for generators, text in texts.items()}
+        names = _names_of(entries)
+        implied = {names_option: names} if names_option and names else {}
+        return SpelledList(map(list, sorted(texts)), spellings, **implied)
 
     form = "A file with one a line or a CSV column named generators, or a list in TOML."
     return collection(name, f"{help} {form}", default=default, parse=parse, flag=flag)

@@ -5,16 +5,28 @@ from contextlib import ExitStack, contextmanager
 
 from cgtatlas.store.location import Location, UnwritableError
 from cgtatlas.store.lock import exclusive
+from cgtatlas.store.manifest import FORMAT, table_path
 from cgtatlas.store.overlay import Overlay
-from cgtatlas.store.root import is_of_earlier_format
+from cgtatlas.store.root import FORMAT_2_MANIFEST, is_marked, store_format, write_marker
 
 
 def _upgrade(location: Location) -> bool:
-    if is_earlier := is_of_earlier_format(location):
+    """Returns whether there was anything to do. Each step can be repeated after an interruption."""
+    found = store_format(location)
+    if found == FORMAT:
+        return False
+    # Format 3 took each table's manifest out of its folder.
+    for match in filter(None, map(FORMAT_2_MANIFEST.fullmatch, location.list("tables"))):
+        location.write(table_path(match[1]), location.read(match[0]))
+        location.remove(match[0])
+    if found == 1:
         from cgtatlas.flows.format_1 import upgrade
 
         upgrade(location)
-    return is_earlier
+    # A damaged marker is left for `verify` to name.
+    if is_marked(location):
+        write_marker(location)
+    return True
 
 
 def previewed(location: Location) -> Location:

@@ -29,7 +29,7 @@ class Column:
     nullable: bool = False
     choices: tuple[str, ...] = ()
     delta: bool = False
-    """Store differences between neighbours, which suits nearly sorted integers."""
+    """Store differences between neighbours. fastparquet misreads them, so it must save much."""
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,7 @@ POSITIONS = Table(
     "Every position's value by mex, by the closed form and by the low-bit matching.",
     (
         _COIN_COUNT,
-        Column("rank", "int64", "The position's place in colexicographic order.", delta=True),
+        Column("rank", "int64", "The position's place in colexicographic order."),
         Column("squares", "list<int16>", "The coins' squares, rising."),
         Column("grundy", "int32", "The Grundy value, by mex."),
         Column("closed_form_value", "int32", "The value by Welter's closed form."),

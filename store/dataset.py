@@ -32,7 +32,7 @@ def is_part(path: str) -> bool:
 
 def as_parts(name: str, sources: Sequence[StoredFile]) -> tuple[StoredFile, ...]:
     return tuple(
-        replace(file, path=table_path(name, f"part-{i:06}-{file.sha256[:KEY_DIGITS]}.parquet"))
+        replace(file, path=f"tables/{name}/part-{i:06}-{file.sha256[:KEY_DIGITS]}.parquet")
         for i, file in enumerate(sources)
     )
 
@@ -65,9 +65,9 @@ def commit_table(
     copies = {part.path: source for part, source in zip(manifest.parts, sources, strict=True)}
     encoded = encode_record(vars(manifest))
     found = location.list(folder)
-    if all(is_part(path) or path == manifest_path for path in found):
+    if all(map(is_part, found)):
         by_name = {path.removeprefix(f"{folder}/"): file.path for path, file in copies.items()}
-        if location.swap_folder(folder, by_name, (manifest_path.rpartition("/")[2], encoded)):
+        if location.swap_folder(folder, by_name, (manifest_path, encoded)):
             return manifest
     # Old parts go first, so that an interruption leaves no duplicates, and no manifest.
     location.remove(manifest_path)

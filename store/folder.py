@@ -109,14 +109,20 @@ class Folder(Location):
         target = self.root / folder
         if target.is_symlink():
             return False
-        with self._naming_failures(), beside(target) as new, beside(target) as old:
+        # The new file comes into place last of the three, before the old folder is deleted.
+        with (
+            self._naming_failures(),
+            beside(target) as old,
+            self.writing(last[0]) as record,
+            beside(target) as new,
+        ):
             new.mkdir()
             for name, source in copies.items():
                 _link_or_copy(self.root / source, new / name)
-            (new / last[0]).write_bytes(last[1])
-            sync(new / last[0])
+            record.write_bytes(last[1])
+            sync(record)
             sync(new)
-            # Between the two renames a reader finds no table, and never a wrong one.
+            # Between the renames a reader finds no table, and never a wrong one.
             with suppress(FileNotFoundError):
                 target.rename(old)
             new.rename(target)

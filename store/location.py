@@ -82,7 +82,7 @@ class Location(ABC):
         """Make a file read-only, since writing into a hard link would change its twin too."""
 
     def swap_folder(self, folder: str, copies: Mapping[str, str], last: tuple[str, bytes]) -> bool:
-        """Replace a folder at once by copies of files and one new file. False if unsupported."""
+        """Replace a folder at once by copies of files, then write `last`. False if unsupported."""
         return False
 
     def describe(self, path: str) -> str:

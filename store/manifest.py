@@ -10,10 +10,11 @@ from typing import Any
 from cgtatlas.base.digest import digest_of
 from cgtatlas.base.errors import StoreError
 from cgtatlas.store.checksum import Checksum
-from cgtatlas.store.location import Location
+from cgtatlas.store.location import Location, MissingFileError
 
-FORMAT = 2
+FORMAT = 3
 KEY_DIGITS = 24
+MANIFESTS = "manifests"
 
 
 class DamagedFileError(StoreError):
@@ -146,9 +147,14 @@ class ShardManifest:
         return cls(**{**fields, "tables": tables, "arrays": arrays})
 
 
-def table_path(name: str, file: str = "_manifest.json") -> str:
-    """Parquet readers pass over a file whose name starts with an underscore."""
-    return f"tables/{name}/{file}"
+def table_path(name: str) -> str:
+    """Of the table's manifest. polars refuses a folder that holds anything but Parquet files."""
+    return f"{MANIFESTS}/{name}.json"
+
+
+def format_2_table_path(name: str) -> str:
+    """Where formats 1 and 2 kept it. A store that is only ever read still has it there."""
+    return f"tables/{name}/_manifest.json"
 
 
 @dataclass(frozen=True)
@@ -174,7 +180,12 @@ class TableManifest:
 
     @classmethod
     def read(cls, location: Location, name: str) -> TableManifest:
-        record = read_record(location, table_path(name))
+        try:
+            record = read_record(location, table_path(name))
+        except MissingFileError:
+            if not location.exists(format_2_table_path(name)):
+                raise
+            record = read_record(location, format_2_table_path(name))
         if record.get("name") != name:
             raise DamagedFileError(location.describe(table_path(name)), "another table's manifest")
         record["parts"] = tuple(StoredFile(**part) for part in record["parts"])

@@ -1,6 +1,7 @@
 """One Parquet file: checked against its declaration when written, and its hash when read."""
 
 import hashlib
+import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -76,10 +77,24 @@ def writer_options(table: Table) -> dict[str, Any]:
     }
 
 
+def pandas_hints(table: Table) -> dict[str, str]:
+    """Metadata that keeps pandas from rounding an integer column with nulls to floats."""
+    hints = []
+    for column in table.columns:
+        if column.nullable and column.type.startswith(("int", "uint", "bool")):
+            exact = column.type.replace("uint", "UInt").replace("int", "Int")
+            types = {"pandas_type": column.type, "numpy_type": exact.replace("bool", "boolean")}
+            hints.append(
+                {"name": column.name, "field_name": column.name, **types, "metadata": None}
+            )
+    return {"pandas": json.dumps({"index_columns": [], "columns": hints})} if hints else {}
+
+
 def write_parquet(location: Location, path: str, table: Table, rows: pa.Table) -> StoredFile:
     check_rows(table, rows)
     sink = pa.BufferOutputStream()
-    pq.write_table(rows.combine_chunks(), sink, **writer_options(table))
+    hinted = rows.combine_chunks().replace_schema_metadata(pandas_hints(table) or None)
+    pq.write_table(hinted, sink, **writer_options(table))
     encoded = memoryview(sink.getvalue())
     location.write(path, encoded)
     sha256 = hashlib.sha256(encoded).hexdigest()

@@ -11,6 +11,7 @@ from cgtatlas.store.manifest import FORMAT, DamagedFileError, format_of, read_re
 MARKER = "cgtatlas-store.json"
 RELEASE_MARKER = "cgtatlas-release.json"
 FORMAT_1_RECORD = re.compile(r"studies/(\w+)\.(?:finished|begun)\.json")
+FORMAT_2_MANIFEST = re.compile(r"tables/(\w+)/_manifest\.json")
 
 
 def is_marked(location: Location) -> bool:
@@ -26,10 +27,13 @@ def is_marked(location: Location) -> bool:
     return True
 
 
-def is_of_earlier_format(location: Location) -> bool:
+def store_format(location: Location) -> int:
+    """If the marker is lost, the files that only earlier formats had still tell."""
     if is_marked(location):
-        return format_of(location, MARKER) < FORMAT
-    return any(map(FORMAT_1_RECORD.fullmatch, location.list("studies")))
+        return format_of(location, MARKER)
+    if any(map(FORMAT_1_RECORD.fullmatch, location.list("studies"))):
+        return 1
+    return 2 if any(map(FORMAT_2_MANIFEST.fullmatch, location.list("tables"))) else FORMAT
 
 
 def write_marker(location: Location) -> None:

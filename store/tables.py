@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
@@ -11,22 +12,21 @@ from cgtatlas.base.user_input import unknown_name
 from cgtatlas.schemas.catalog import declared_tables
 from cgtatlas.store.dataset import is_part
 from cgtatlas.store.location import Location, MissingFileError
-from cgtatlas.store.manifest import DamagedFileError, TableManifest, table_path
+from cgtatlas.store.manifest import MANIFESTS, DamagedFileError, TableManifest, table_path
 from cgtatlas.store.root import open_store
 
 if TYPE_CHECKING:
     import pandas as pd
     import pyarrow as pa
 
-
-def _is_ours(path: str, table: str) -> bool:
-    return is_part(path) or (table.isidentifier() and path == table_path(table))
+_MANIFEST = re.compile(rf"{MANIFESTS}/([a-zA-Z]\w*)\.json")
 
 
 def table_names(location: Location) -> list[str]:
     """The tables that the store has, whole or not."""
-    names = {path: path.split("/")[1] for path in location.list("tables")}
-    return sorted({n for path, n in names.items() if _is_ours(path, n)})
+    described = (match[1] for match in map(_MANIFEST.fullmatch, location.list(MANIFESTS)) if match)
+    with_parts = (path.split("/")[1] for path in location.list("tables") if is_part(path))
+    return sorted({*described, *with_parts})
 
 
 def table_manifest(location: Location, name: str) -> TableManifest:
@@ -72,7 +72,10 @@ def read_frame(location: Location, name: str, columns: Sequence[str] | None = No
 
 
 def read_table(
-    name: str, store: str | os.PathLike[str] = "atlas", *, columns: Sequence[str] | None = None
+    name: str,
+    store: str | os.PathLike[str] = "atlas",
+    *,
+    columns: str | Sequence[str] | None = None,
 ) -> pd.DataFrame:
     """A stored table as a pandas DataFrame. Raises `StoreError` if a file of it is damaged."""
-    return read_frame(open_store(store), name, columns)
+    return read_frame(open_store(store), name, [columns] if isinstance(columns, str) else columns)

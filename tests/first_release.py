@@ -13,7 +13,7 @@ from pathlib import Path
 ARCHIVE = Path(__file__).parent / "fixtures/first-release.tar.xz"
 
 
-def unpack(folder):
-    with tarfile.open(ARCHIVE) as archive:
+def unpack(folder, file=ARCHIVE):
+    with tarfile.open(file) as archive:
         archive.extractall(folder, filter="data")
     return folder

@@ -139,8 +139,9 @@ def _parsed(study: Study, choice: Choice) -> Any:
 def study_request(study: Study, profile: str | None, choices: Sequence[Choice]) -> Request:
     named = {c.option: _parsed(study, c) for c in choices if c.study == study.name}
     spellings: dict[str, str] = {}
-    for value in named.values():
-        spellings |= value.spellings if isinstance(value, SpelledList) else {}
+    for value in [value for value in named.values() if isinstance(value, SpelledList)]:
+        spellings |= value.spellings
+        named = value.implied | named
     stored = {
         name: list(value) if isinstance(value, SpelledList) else as_stored({name: value})[name]
         for name, value in named.items()

@@ -111,11 +111,12 @@ class Plan:
         if commit is None or self.missing:
             return False
         own = self.as_commit()
+        # A table that a later release has added is no work while it would be empty.
+        tables = {name: keys for name, keys in own.tables.items() if keys or name in commit.tables}
         return (
-            (own.params, own.tables, own.failures)
-            == (commit.params, commit.tables, commit.failures)
+            (own.params, tables, own.failures) == (commit.params, commit.tables, commit.failures)
             and own.labels.keys() <= commit.labels.keys()
-            and all(is_current(self.location, name, own.parts(name)) for name in own.tables)
+            and all(is_current(self.location, name, own.parts(name)) for name in tables)
         )
 
     def outdates(self, commit: Commit) -> bool:

@@ -3,24 +3,17 @@
 import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from cgtatlas.schemas.table import Column, Table
-from cgtatlas.store.parquet import writer_options
+from cgtatlas.schemas.table import Table
+from cgtatlas.store.parquet import pandas_hints, writer_options
 from cgtatlas.store.scan import BATCH_ROWS
 
 GROUP_ROWS = 2**20
 GROUP_BYTES = 64 * 2**20
-
-
-def _pandas_hint(column: Column) -> dict[str, Any]:
-    """Metadata that keeps pandas from rounding an integer column with nulls to floats."""
-    exact = column.type.replace("uint", "UInt").replace("int", "Int").replace("bool", "boolean")
-    names = {"name": column.name, "field_name": column.name}
-    return names | {"pandas_type": column.type, "numpy_type": exact, "metadata": None}
 
 
 def described_schema(table: Table) -> pa.Schema:
@@ -29,11 +22,7 @@ def described_schema(table: Table) -> pa.Schema:
         for field, column in zip(table.arrow_schema(), table.columns, strict=True)
     ]
     metadata = {"description": table.description, "key": json.dumps(table.key)}
-    gapped = [c for c in table.columns if c.nullable and c.type.startswith(("int", "uint", "bool"))]
-    if gapped:
-        hints = [_pandas_hint(column) for column in gapped]
-        metadata["pandas"] = json.dumps({"index_columns": [], "columns": hints})
-    return pa.schema(fields, metadata)
+    return pa.schema(fields, metadata | pandas_hints(table))
 
 
 def _row_groups(pieces: Iterable[pa.Table]) -> Iterator[pa.Table]:

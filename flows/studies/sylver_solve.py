@@ -6,22 +6,23 @@ position is solved twice, and each row is the best that any run has found.
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from cgtatlas.base.errors import InputError
 from cgtatlas.base.user_input import quoted
-from cgtatlas.flows.list_options import position_list
+from cgtatlas.flows.list_options import position_list, position_names
 from cgtatlas.flows.options import Option, extent
 from cgtatlas.flows.study import Budget, Earlier, Items, Params, Shard, Stage, Step, Study
-from cgtatlas.schemas.sylver.solver import SYLVER_SOLUTIONS
+from cgtatlas.schemas.sylver.solver import SYLVER_NAMES, SYLVER_SOLUTIONS
 from cgtatlas.sylver.solver.budget import MAX_MEMORY_MB, MEMORY_MB, MIN_MEMORY_MB
 
 _MODULE = "cgtatlas.sylver.solver.shards"
 BATCH = Step(f"{_MODULE}:solve_positions", (SYLVER_SOLUTIONS,), name="sylver_solve.batch")
 GATHER = Step(f"{_MODULE}:gather", (SYLVER_SOLUTIONS,), name="sylver_solve.gather")
+NAMES = Step("cgtatlas.sylver.solver.names:name_rows", (SYLVER_NAMES,), name="sylver_solve.names")
 
 _BUDGET = ("all_moves", "million_steps", "memory_mb")
 _FIRST_STEPS = 300_000
@@ -153,7 +154,13 @@ def plan(params: Params, earlier: Earlier) -> Iterator[Stage]:
             else:
                 # Smaller batches find the position that is at fault.
                 sizes |= dict.fromkeys(names, max(1, len(names) // 10))
-    yield Stage("table", [_gather(searches, failures)], failures)
+    pairs = _names_among(params, budgets)
+    naming = [Shard(NAMES, "names", {"names": pairs})] if pairs else []
+    yield Stage("table", [_gather(searches, failures), *naming], failures)
+
+
+def _names_among(params: Params, positions: Container[str]) -> list[list[str]]:
+    return [pair for pair in params.get("names", ()) if pair[1] in positions]
 
 
 def _unpack(params: Params) -> dict[str, Budget]:
@@ -172,6 +179,7 @@ def _pack(params: Params, budgets: Mapping[str, Budget]) -> Params:
     positions = json.loads("[" + ",".join(f"[{name}]" for name in budgets).replace(" ", ",") + "]")
     return {
         "positions": sorted(positions),
+        "names": _names_among(params, budgets),
         **dict(zip(_BUDGET, usual, strict=True)),
         **({"exceptions": exceptions} if exceptions else {}),
     }
@@ -188,7 +196,18 @@ STUDY = Study(
     name="sylver_solve",
     summary="Solves your own list of Sylver Coinage positions.",
     options=(
-        position_list("positions", "The positions to solve.", default=[], flag="--positions"),
+        position_list(
+            "positions",
+            "The positions to solve.",
+            default=[],
+            flag="--positions",
+            names_option="names",
+        ),
+        position_names(
+            "names",
+            "Your names for positions. A file of `positions` gives them in a column `name`, and"
+            ' TOML as in `positions = {small = "5 7"}`.',
+        ),
         Option("all_moves", "Find every winning move, and not only the least.", True, _boolean),
         extent(
             "million_steps",
@@ -205,7 +224,7 @@ STUDY = Study(
             maximum=MAX_MEMORY_MB,
         ),
     ),
-    tables=(SYLVER_SOLUTIONS,),
+    tables=(SYLVER_SOLUTIONS, SYLVER_NAMES),
     plan=plan,
     warm_up="cgtatlas.sylver.solver.finite:warm_up",
     items=Items("positions", _BUDGET, _unpack, _pack),

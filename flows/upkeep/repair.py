@@ -14,6 +14,7 @@ from cgtatlas.flows.study_run import Orchestrator
 from cgtatlas.schemas.catalog import declared_tables
 from cgtatlas.store.dataset import commit_table, is_current
 from cgtatlas.store.location import Location
+from cgtatlas.store.manifest import MANIFESTS
 from cgtatlas.store.records import StudyRecord, current_record
 from cgtatlas.store.restore import restore_shards
 from cgtatlas.store.root import mark
@@ -55,7 +56,7 @@ def repair(
     location = audit.location
     # To a run, a file that is gone is work to do. Records stay, since a run replaces them.
     for path in audit.problems:
-        if path.startswith(("shards/", "tables/")):
+        if path.startswith(("shards/", "tables/", f"{MANIFESTS}/")):
             location.remove(path)
     mark(location)
     studies = {}

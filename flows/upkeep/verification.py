@@ -13,6 +13,7 @@ from cgtatlas.flows.study_run import Orchestrator
 from cgtatlas.flows.upkeep.repair import repair
 from cgtatlas.store.address import open_location
 from cgtatlas.store.location import Location
+from cgtatlas.store.manifest import table_path
 from cgtatlas.store.root import is_marked, open_store
 from cgtatlas.store.verify import audit_store
 
@@ -53,7 +54,9 @@ def verify(
         outcome = repair(audit, repair_on, watcher, orchestrator)
         for path in drawn:
             location.remove(path)
-        if drawn or any(path.startswith("tables/claims/") for path in found):
+        if drawn or any(
+            path.startswith(("tables/claims/", table_path("claims"))) for path in found
+        ):
             current_report(location, watcher)
         left = _problems(location, watcher)
     repaired = {path: problem for path, problem in found.items() if path not in left}

@@ -38,7 +38,7 @@ KINDS = (
     Column("is_infinitesimal", "bool", "Whether both stops are 0, as they are for 0 itself."),
     Column("is_all_small", "bool", "Whether, in every position, both can move or neither can."),
 )
-DRAW = Column("draw", "int64", "The place in the order of drawing, from 0.", delta=True)
+DRAW = Column("draw", "int64", "The place in the order of drawing, from 0.")
 INTERVAL = (
     Column("interval_low", "float64", "The lower end of the estimate's 95% interval."),
     Column("interval_high", "float64", "The upper end of the estimate's 95% interval."),

@@ -1,7 +1,5 @@
 """The census of Sylver Coinage positions whose named numbers have no common divisor."""
 
-from dataclasses import replace
-
 from cgtatlas.schemas.table import Column, Table
 
 _GENUS = Column("genus", "int16", "How many gaps there are, counting 1.")
@@ -49,7 +47,7 @@ LOST = Table(
     "sylver_lost",
     "Every position of the census that the player to move loses, as its gaps."
     " `cgtatlas.with_generators` adds the minimal generators.",
-    (replace(_GENUS, delta=True), *_GAPS),
+    (_GENUS, *_GAPS),
     key=_GAPS_KEY,
 )
 

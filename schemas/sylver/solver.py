@@ -43,3 +43,13 @@ SYLVER_SOLUTIONS = Table(
     ),
     key=("generators",),
 )
+
+SYLVER_NAMES = Table(
+    "sylver_names",
+    "The user's names for the positions of `sylver_solutions`. Equal positions keep all of theirs.",
+    (
+        Column("name", "string", "As in the file's column `name`."),
+        Column("generators", "string", "The position's row in `sylver_solutions`."),
+    ),
+    key=("name", "generators"),
+)

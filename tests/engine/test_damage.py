@@ -38,7 +38,7 @@ def store(whole, tmp_path, shared_cluster):
         ("shards/sylver/*.sylver_census.parquet", 0),
         ("shards/sylver/*.json", 0),
         ("tables/sylver_census/*.parquet", 0),
-        ("tables/sylver_census/_manifest.json", 0),
+        ("manifests/sylver_census.json", 0),
         ("studies/sylver.json", 0),
         ("cgtatlas-store.json", 0),
     ],
@@ -52,7 +52,7 @@ def test_damage_is_named_and_just_that_is_mended(cli, whole, store, harm, patter
     assert found.status == 1
     assert list(found.json["problems"]) == [path]
     assert harm in found.json["problems"][path]
-    if path.startswith("tables"):
+    if path.startswith(("tables", "manifests")):
         with pytest.raises(StoreError, match=f"{victim.name} is {harm}"):
             read_table("sylver_census", store)
 

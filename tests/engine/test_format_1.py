@@ -91,7 +91,7 @@ def test_a_bare_run_reuses_every_shard_and_finishes_the_interrupted_one(cli, old
     assert len(list(store.glob("shards/sylver_solve/*.json"))) == 3
     assert cli("verify", store).status == 0
     assert cli("run", *STUDIES, "--store", store, "--json").json["computed"] == 0
-    changed = {name for name, found in rows(store).items() if found != before[name]}
+    changed = {name for name, found in rows(store).items() if found != before.get(name, [])}
     assert changed == {table.name for table in load_study("sylver").tables}
 
 
@@ -111,7 +111,7 @@ def test_its_release_seeds_a_store_that_is_current(cli, build, old):
     assert cli("verify", old / "release/1").status == 0
     assert cli("seed", old / "release/1", "--store", old / "seeded").status == 0
     assert states(cli, old / "seeded") == dict.fromkeys(STUDIES, "current")
-    assert rows(old / "seeded") == rows(old / "store")
+    assert rows(old / "seeded") == rows(old / "store") | {"sylver_names": []}
     assert cli("run", *STUDIES, "--store", old / "seeded", "--json").json["computed"] == 0
     publish_tables(old / "seeded", old / "again")
     check_that_proofs_are_kept(build, old / "seeded")

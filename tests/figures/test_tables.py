@@ -65,8 +65,8 @@ def test_a_large_table_is_never_loaded_whole(tables, monkeypatch):
     assert len(tables.opened) == 2
 
 
-@pytest.mark.parametrize("pattern", ["_manifest.json", "part-000003-*"])
+@pytest.mark.parametrize("pattern", ["manifests/toy.json", "tables/toy/part-000003-*"])
 def test_damage_is_never_taken_for_shallowness(tables, tmp_path, pattern):
-    overwrite(next((tmp_path / "tables/toy").glob(pattern)), b"PAR1")
+    overwrite(next(tmp_path.glob(pattern)), b"PAR1")
     with pytest.raises(StoreError, match="truncated"):
         tables.frame("toy", where={"genus": 4})

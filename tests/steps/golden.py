@@ -17,7 +17,7 @@ FURTHER = {
     # Long games are described on their own, and 0.04 has values past one byte.
     "octal": {"codes": "0.04 0.0004 0.6 0.61 0.77 4.7 0.354", "heaps": "70000 0.354=1400000"},
     "subtraction": {"family": "3:12", "sets": "{1,4,10} {2,5,700} {1,9000}", "heaps": 10_000},
-    "sylver_solve": {"positions": POSITIONS, "million_steps": 100},
+    "sylver_solve": {"positions": POSITIONS, "names": {"é": "7 5 12"}, "million_steps": 100},
     "sylver_search": {"max_genus": 12, "deepening_orders": "most gaps_closed"},
     "hydra": {"max_nodes": 10, "max_steps": 50},
     "wythoff": {"side": 4097, "rows": 8, "pairs": 40_000},

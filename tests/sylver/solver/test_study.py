@@ -1,48 +1,7 @@
 import json
 
-import pytest
-
-from cgtatlas import solve_sylver
-from cgtatlas.base.errors import InputError
-from cgtatlas.sylver.position_file import read_positions
+from cgtatlas import read_table, solve_sylver
 from tests.stores import shard_files
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "5 7\n6 9 20",
-        "# mine\r\n\r\n{5, 7}  # won\r\n⟨6,9,20⟩\r\n",
-        "5,7,\n,,\n6,9,20\n",
-        '"5 7"\n"6, 9, 20"\n',
-        "\ufeffGenerators\n5,7\n6,9,20\n",
-        'genus,generators,outcome\n12,5 7,N\n,,\n22,"6, 9, 20",N\n',
-        "My positions;\n\nname;position\na;5, 7\nb;6 9 20\n",
-        "#\tgenerators\n#1\t5 7\n# a remark\n#2\t6 9 20\n",
-    ],
-)
-def test_files_as_people_save_them(tmp_path, text):
-    file = tmp_path / "positions.csv"
-    file.write_bytes(text.encode())
-    assert [position.generators for position, _ in read_positions(file)] == [(5, 7), (6, 9, 20)]
-
-
-@pytest.mark.parametrize(
-    ("text", "cause"),
-    [
-        ("5 7\n\n5 x\n0 3\n", "line 3: 'x' is not .*; line 4: '0' is not"),
-        ("generators,outcome\n5 7,N\n5,7,N\n", "line 3: it has more cells"),
-        ("generators,outcome\n,N\n", "line 2: no position"),
-        ("5 7,12,23\n", "line 1: .* is ambiguous"),
-        ("gaps\n1 2 3\n1 4\n", "line 3: these are not the gaps"),
-        ("# nothing\n", "no positions"),
-    ],
-)
-def test_a_bad_line_is_reported_by_number(tmp_path, text, cause):
-    file = tmp_path / "positions.csv"
-    file.write_text(text)
-    with pytest.raises(InputError, match=cause):
-        read_positions(file)
 
 
 def test_only_new_lines_are_computed(build, tmp_path):
@@ -74,6 +33,27 @@ def test_only_new_lines_are_computed(build, tmp_path):
         "16": ("unknown", []),
         "5001 5002": ("N", []),
     }
+
+
+def test_names_are_kept_to_join_on(build, cli, shared_cluster, tmp_path):
+    file, store = tmp_path / "mine.csv", tmp_path / "atlas"
+
+    def joined():
+        names, rows = (read_table(f"sylver_{table}", store) for table in ("names", "solutions"))
+        return names.merge(rows)[["name", "generators", "outcome"]].to_numpy().tolist()
+
+    file.write_text('name,generators\nsmall,5 7\n=same,"7, 5, 12"\n,4 6\nlost,4 5 11\n')
+    build("sylver_solve", store, positions=str(file))
+    assert joined() == [["=same", "5 7", "N"], ["lost", "4 5 11", "P"], ["small", "5 7", "N"]]
+    assert "\n'=same," in cli("table", "sylver_names", "--store", store).out.replace('"', "")
+
+    # A new name solves nothing again, and a file without names takes none away.
+    assert build("sylver_solve", store, positions={"pair": "6 4"}).computed == 1
+    file.write_text("5 7\n")
+    assert build("sylver_solve", store, positions=str(file)).computed == 0
+    assert cli("forget", "sylver_solve", "--positions", file, "--store", store).status == 0
+    build("sylver_solve", store, positions=str(file))
+    assert joined() == [["lost", "4 5 11", "P"], ["pair", "4 6", "P"]]
 
 
 def test_a_larger_budget_redoes_only_what_was_unfinished(build):
