@@ -4,7 +4,7 @@ UV ?= $(shell command -v uv || echo $(CURDIR)/.uv/bin/uv)
 SYNC = "$(UV)" sync --locked --inexact --quiet
 BIN = .venv/bin
 
-.PHONY: run setup setup-dev test lint bench wheel-check docs relock uv
+.PHONY: run setup setup-dev test lint bench wheel-check lowest-check docs relock uv
 .NOTPARALLEL:
 
 run: setup
@@ -24,6 +24,9 @@ bench: setup
 
 wheel-check: uv
 	UV="$(UV)" bash .ci/check-wheel
+
+lowest-check: uv
+	UV="$(UV)" bash .ci/check-lowest
 
 docs: setup
 	$(BIN)/python docs/generate.py

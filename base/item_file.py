@@ -146,7 +146,7 @@ def _split(lines: Sequence[str], delimiter: str, strips_bars: bool) -> "csv._rea
         lines, delimiter = [_WIDE_GAP.sub("\t", line.strip()) for line in lines], "\t"
     if strips_bars:
         lines = [line.strip()[1:-1] if _has_outer_bars(line) else line for line in lines]
-    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    return csv.reader((f"{line}\n" for line in lines), delimiter=delimiter, skipinitialspace=True)
 
 
 def _plain(cell: str) -> str:
@@ -201,5 +201,5 @@ def _table_rows(lines: list[str], header: _Header) -> Iterator[Row]:
         own = [_plain(cell) for cell in cells[column : column + 1]]
         if _headings(own) != [header.heading]:
             surplus = [cell for cell in cells[len(names) :] if cell.strip()]
-            name = tidy(cells[name_column]) if name_column in range(len(cells)) else ""
+            name = cells[name_column].strip() if name_column in range(len(cells)) else ""
             yield Row(line, own + surplus, header.heading, name)

@@ -15,7 +15,7 @@ _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(,[0-9]{3})+")
 _THIN_SPACE = re.compile(r"(?<=[0-9])[\u2009\u202f](?=[0-9]{3}(?![0-9]))")
 _DOTS = re.compile(r"[\s,]*(?:\.{2,3}|…|⋯|\\[lc]?dots)[\s,]*")
 _GAP_STEP = re.compile(r"\[ *([0-9]{1,9}) *, *([0-9]{1,9}) *\.\. *[0-9]+ *\]")
-_LONGEST_RANGE = 10_000
+_LONGEST_RANGE, _MOST_IN_RANGES = 10_000, 1_000_000
 
 
 def unbracketed(text: str) -> str:
@@ -47,6 +47,8 @@ def number_list(text: str, what: str, *, has_thousands: bool = True) -> list[int
         if place:
             is_pattern = "..." in inside or ".." not in inside
             numbers += _between(numbers[-3:] if is_pattern else numbers[-1:], found[0], plain)
+            if len(numbers) > _MOST_IN_RANGES:
+                raise InputError(f"ranges may hold at most {_MOST_IN_RANGES:,} numbers in all")
         # A range of one number, as in 3..3, names it once.
         numbers += found[bool(place) and found[0] == numbers[-1] :]
     return numbers

@@ -3,6 +3,7 @@
 import ast
 import graphlib
 import pkgutil
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -57,6 +58,29 @@ def test_no_modules_import_each_other_even_inside_functions():
     }
     assert "cgtatlas.flows.engine" in graph["cgtatlas.flows.pipeline"]
     graphlib.TopologicalSorter(graph).prepare()
+
+
+def test_private_parts_are_used_only_of_a_library_whose_version_is_bounded():
+    nodes = [
+        (path, node)
+        for layer in MAY_IMPORT
+        for path in (ROOT / layer).rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_bytes()))
+    ]
+    ours = {"_asdict", "_replace"} | {getattr(node, "name", None) for _, node in nodes}
+    attributes = [(path, node) for path, node in nodes if isinstance(node, ast.Attribute)]
+    ours |= {node.attr for _, node in attributes if getattr(node.value, "id", "") == "self"}
+    used = {(path.name, node.attr) for path, node in attributes if node.attr not in ours}
+    used |= {
+        (path.name, part)
+        for path in dict(nodes)
+        for name in imports(path)
+        for part in name.split(".")
+    }
+    private = {(file, name) for file, name in used if re.match("_[^_]", name) and name != "_exit"}
+    of_numba = {"_cache", "_cache_file", "_getvalue"}
+    assert {name for _, name in private} == of_numba, private
+    assert re.search(r'"numba>=[\d.]+,<[\d.]+"', (ROOT / "pyproject.toml").read_text())
 
 
 def test_kernels_know_nothing_of_tables_or_clusters():

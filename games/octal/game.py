@@ -126,13 +126,15 @@ def octal_game(
     """Compute a game, such as "0.77", until its period is proved or `heaps` values are known.
 
     `progress` is called now and then with the number of values so far. Before a long search,
-    `expect` is told about how many seconds it takes if no period turns up.
+    `expect` is told about how many seconds are left if no period turns up.
     """
     rules = code if isinstance(code, Code) else read_code(code)
     limit = default_limit(str(rules)) if heaps is None else heap_limit(heaps)
     values = np.zeros(1, np.uint16)
+    # A heap costs more with each way to split it, and the first estimate must come within a second.
+    probed = _PROBED_HEAPS >> (len(rules.takes(2)) // 4).bit_length()
     # Most games end early, so a high limit takes no memory until it is needed.
-    for room in sorted({min(limit, _PROBED_HEAPS), min(limit, _CHEAP_HEAPS), limit}):
+    for room in sorted({min(limit, probed), min(limit, _CHEAP_HEAPS), limit}):
         _check_memory(rules, room)
         larger = np.empty(room, np.uint16)
         larger[: len(values)] = values
@@ -140,7 +142,7 @@ def octal_game(
         values, found = grow_until_proved(sequence, room, _reporter(sequence, progress))
         if found.status == "proved":
             break
-        if room == _PROBED_HEAPS < limit:
+        if room < limit:
             seconds_to = partial(cpu_seconds, rules, rare_counts(sequence.rare_heaps, room), room)
             if seconds_to(min(limit, _CHEAP_HEAPS)) > _SECONDS_BEFORE_A_REFUSAL:
                 _check_memory(rules, limit)

@@ -28,8 +28,7 @@ class WrittenForms:
 
     def form(self, left: Sequence[int], right: Sequence[int]) -> int:
         self._moves += _MOVES_FOR_A_POSITION + len(left) + len(right)
-        if self._moves > MAX_MOVES:
-            raise InputError("the game is too large as typed: it has too many positions")
+        self._check_room(0)
         options = tuple(sorted(set(left))), tuple(sorted(set(right)))
         if options not in self._ids:
             height = 1 + max(map(self._heights.__getitem__, [*left, *right]), default=-1)
@@ -39,6 +38,10 @@ class WrittenForms:
             self._options.append(options)
             self._heights.append(height)
         return self._ids[options]
+
+    def _check_room(self, positions: int) -> None:
+        if self._moves + positions * _MOVES_FOR_A_POSITION > MAX_MOVES:
+            raise InputError("the game is too large as typed: it has too many positions")
 
     def shorthand(self, short: Shorthand) -> int:
         root, copies = self._calculator.shorthand(short), self._copies
@@ -55,8 +58,9 @@ class WrittenForms:
 
     def add(self, first: int, second: int) -> int:
         sums: dict[int, dict[int, int]] = {}
-        seconds = self.positions(second)
-        for one, ours in self.positions(first).items():
+        firsts, seconds = self.positions(first), self.positions(second)
+        self._check_room(len(firsts) * len(seconds))
+        for one, ours in firsts.items():
             row = sums[one] = {}
             for other, theirs in seconds.items():
                 left, right = (

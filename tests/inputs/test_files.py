@@ -133,6 +133,12 @@ def test_a_bad_line_is_reported_by_number(saved, read, text, cause):
         read(saved(text))
 
 
+def test_a_name_stays_as_it_was_written(saved):
+    name = "a – b\u200d,\n**c**"
+    ((_, row),) = POSITION_FILE.read(saved(f'Name,gaps\n"{name}",1 2\n'))
+    assert row.name == name
+
+
 def test_a_missing_file(tmp_path):
     with pytest.raises(InputError, match="cannot read"):
         codes_in(tmp_path / "codes.csv")

@@ -59,6 +59,7 @@ def test_a_comma_that_could_be_either_is_explained(typed, numbers, said, caplog)
         ("{1,2,...}", "a number on each side"),
         ("5..1", "must rise"),
         ("1..10^9", "at most 10,000"),
+        pytest.param("1..9999 " * 101, "at most 1,000,000 numbers in all", id="many ranges"),
         ("{1, 2", "does not end"),
         ("10^100000000 3", "more than 2,150 digits"),
         ("1e99999999999", "more than 2,150 digits"),
