@@ -96,7 +96,7 @@ class ItemFile(Generic[Item]):
 
     def _header(self, lines: list[str]) -> "_Header | None":
         """It may follow a title, which can have one of the headings in it too."""
-        found = []
+        found: list[_Header] = []
         filled = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
         for number, line in islice(filled, _LINES_BEFORE_A_HEADER):
             if self._is_item(line):
@@ -110,7 +110,7 @@ class ItemFile(Generic[Item]):
 
     def _as_header(self, number: int, line: str, delimiter: str) -> "_Header | None":
         has_outer_bars = delimiter == "|" and _has_outer_bars(line)
-        names = _headings(next(_split([line], delimiter, has_outer_bars), []))
+        names = _headings(next(_split([line], delimiter, has_outer_bars))[1])
         heading = next((heading for heading in self.headings if heading in names), None)
         # As in "# codes, from Winning Ways" and "Positions, 2024", which head a plain list.
         is_title = delimiter == "," and any(
@@ -141,12 +141,16 @@ def _has_outer_bars(line: str) -> bool:
     return line.lstrip().startswith("|") and line.rstrip().endswith("|")
 
 
-def _split(lines: Sequence[str], delimiter: str, strips_bars: bool) -> "csv._reader":
+def _split(
+    lines: Sequence[str], delimiter: str, strips_bars: bool
+) -> Iterator[tuple[int, list[str]]]:
+    """Each row, with the count of lines to its end."""
     if delimiter == " ":
         lines, delimiter = [_WIDE_GAP.sub("\t", line.strip()) for line in lines], "\t"
     if strips_bars:
         lines = [line.strip()[1:-1] if _has_outer_bars(line) else line for line in lines]
-    return csv.reader((f"{line}\n" for line in lines), delimiter=delimiter, skipinitialspace=True)
+    reader = csv.reader((f"{line}\n" for line in lines), delimiter=delimiter, skipinitialspace=True)
+    return ((reader.line_num, cells) for cells in reader)
 
 
 def _plain(cell: str) -> str:
@@ -175,7 +179,7 @@ def _list_rows(lines: Sequence[str], first: int = 1, heading: str = "") -> Itera
             continue
         delimiter = next(d for d in _DELIMITERS if d in text or d == ",")
         is_bracketed = text[0] in "{[(<⟨" and text.rstrip("; ")[-1] in "}])>⟩"
-        cells = [text] if is_bracketed else next(_split([text], delimiter, False))
+        cells = [text] if is_bracketed else next(_split([text], delimiter, False))[1]
         cells = [_plain(cell) for cell in cells if not _is_blank(cell)]
         yield Row(number, [" ".join(cells)] if heading else cells, heading)
 
@@ -188,14 +192,13 @@ def _table_rows(lines: list[str], header: _Header) -> Iterator[Row]:
         return
     column = names.index(header.heading)
     name_column = next((names.index(name) for name in _NAME_HEADINGS if name in names), -1)
-    reader = _split(body, header.delimiter, header.has_outer_bars)
-    for cells in reader:
+    for count, cells in _split(body, header.delimiter, header.has_outer_bars):
         joined = "".join(cells).strip()
         # A column of row numbers may hold #1, #2 and so on.
         is_comment = joined.startswith("#") and not (column and len(cells) == len(names))
         if is_comment or _is_blank(joined) or _RULE.fullmatch("|".join(cells)):
             continue
-        line = header.line + reader.line_num
+        line = header.line + count
         if header.delimiter == " " and len(cells) != len(names):
             raise csv.Error(f"line {line} does not have the columns of the header")
         own = [_plain(cell) for cell in cells[column : column + 1]]

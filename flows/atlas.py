@@ -22,6 +22,7 @@ from cgtatlas.flows.pipeline import make_job, run_job
 from cgtatlas.flows.planning.config import read_config
 from cgtatlas.flows.planning.plan import Plan
 from cgtatlas.flows.prefect.artifacts import ProgressArtifact, publish_summary, server_turn
+from cgtatlas.flows.prefect.choice import cause_of, without_login
 from cgtatlas.flows.progress import Watcher
 from cgtatlas.flows.study import Stage
 from cgtatlas.flows.study_run import CountDone, StageRunner
@@ -134,6 +135,5 @@ def _lasting_store(store: str | None, config: Path | None) -> str:
 
 
 def _server_lost(error: Exception) -> FatalError:
-    address = httpx.URL(PREFECT_API_URL.value()).copy_with(userinfo=b"")
-    cause = str(error).partition("\n")[0] or type(error).__name__
-    return FatalError(f"cannot use the Prefect server at {address}: {cause}")
+    address = without_login(PREFECT_API_URL.value())
+    return FatalError(f"cannot use the Prefect server at {address}: {cause_of(error)}")

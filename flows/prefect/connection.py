@@ -15,7 +15,7 @@ from pathlib import Path
 from cgtatlas.base.environment import changed_environment, in_empty_folder
 from cgtatlas.base.errors import AtlasError, FatalError
 from cgtatlas.base.temporary import temporary_folder
-from cgtatlas.flows.prefect.choice import ChosenServer, chosen_server
+from cgtatlas.flows.prefect.choice import ChosenServer, cause_of, chosen_server
 from cgtatlas.flows.progress import StoppedError
 from cgtatlas.flows.study_run import AwaitFlows, FlowRunner
 
@@ -65,7 +65,7 @@ def _users_server(server: ChosenServer) -> Iterator[AwaitFlows]:
                 settings = session.read_settings()
             session.check_server(settings)
         except Exception as error:
-            cause = " ".join(str(error).split("\n")[:3]) or type(error).__name__
+            cause = cause_of(error)
             raise FatalError(
                 f"cannot use {server}: {cause}. To run without it, set PREFECT_API_URL to nothing"
             ) from None

@@ -125,6 +125,7 @@ PROFILES = 'active = "a"\n[profiles.a]\nPREFECT_API_URL = "http://a"\n[profiles.
         (PROFILES, {"PREFECT_PROFILE": "c"}, None, "has no Prefect profile 'c'"),
         ("", {"PREFECT_PROFILE": "local"}, "http://127.0.0.1:4200/api", ""),
         ("[[", {}, None, "cannot be read"),
+        ("profiles = 1", {}, None, "cannot be read"),
     ],
 )
 def test_which_server_is_chosen(monkeypatch, tmp_path, profiles, env, url, note):
