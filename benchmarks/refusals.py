@@ -32,7 +32,7 @@ def run(bench: Bench) -> None:
         "a file of 100,000 codes": ["run", "octal", "--codes", codes, "--store", bench.folder()],
         "a heap of 10^100000000": ["nim", "10^100000000", 3],
         "a sum of 199 switches": ["value", "+".join(f"{{{n * n}|0}}" for n in range(1, 200))],
-        "a game nested 20,000 deep": ["value", "{0|" * 20_000 + "*" + "}" * 20_000],
+        "99,999 ups, which take too many steps": ["value", "^99999"],
         "the estimate for 0.06 to 10^8 heaps": ["octal", "0.06", "--heaps", "10^8"],
     }
     # These also compile the kernels.

@@ -1,5 +1,6 @@
 """Atomic weights, by the calculus of Winning Ways."""
 
+from collections.abc import Iterable
 from math import floor
 
 from cgtatlas.kernels.partizan.layout import LEFT, RIGHT
@@ -39,8 +40,10 @@ def _without_threats(calculator: Calculator, positions: Positions) -> dict[int, 
     }
 
 
-def atomic_weights(calculator: Calculator, positions: Positions) -> dict[int, int]:
-    """The weight of each infinitesimal position, itself a game. All must be canonical.
+def atomic_weights(
+    calculator: Calculator, positions: Positions, roots: Iterable[int]
+) -> dict[int, int]:
+    """The weights of these infinitesimals, themselves games. All must be canonical.
 
     It is {w(G^L) - 2 | w(G^R) + 2}, unless that is an integer. Then it is the greatest integer
     that fits if G exceeds a far star, the least if G is below one, and otherwise 0.
@@ -50,7 +53,9 @@ def atomic_weights(calculator: Calculator, positions: Positions) -> dict[int, in
     nimbers = max(name.star for name in short.values() if not name.ups)
     two, minus_two = (calculator.shorthand(Shorthand(n * ONE)) for n in (2, -2))
     weights: dict[int, int] = {}
-    for game, (lefts, rights) in _without_threats(calculator, positions).items():
+    calm = _without_threats(calculator, positions)
+    needed = reachable(roots, lambda game: ((), ()) if game in short else calm[game])
+    for game, (lefts, rights) in needed.items():
         if game in short:
             weights[game] = calculator.shorthand(Shorthand(short[game].ups * ONE))
             continue

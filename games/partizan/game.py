@@ -134,7 +134,7 @@ class Game:
             return None
         positions, is_all_small = self._positions(), self.is_all_small
         with _working() as calculator:
-            weight = atomic_weights(calculator, positions)[self._id]
+            weight = atomic_weights(calculator, positions, [self._id])[self._id]
             is_right = is_all_small or has_weight(calculator, self._id, weight)
         return _with_id(weight) if is_right else None
 

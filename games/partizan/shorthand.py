@@ -10,7 +10,7 @@ from cgtatlas.kernels.partizan.stops import COARSE_BITS, FINE_RANGE
 from cgtatlas.partizan.positions import Positions, integers
 
 ONE = 1 << STOP_BITS
-MAX_NIMBER, MAX_UPS = 1023, 10_000
+MAX_NIMBER = 1023
 TOO_DEEP = f"the game is too deep: the limit is a birthday of {MAX_BIRTHDAY:,}"
 TOO_FINE = (
     f"a number is too fine: the limit is a denominator of 2^{STOP_BITS},"
@@ -42,9 +42,7 @@ class Shorthand(NamedTuple):
         """Refuses, before anything is built, what is plainly past a limit."""
         if self.star > MAX_NIMBER:
             raise InputError(f"the game is too large: the limit on nimbers is *{MAX_NIMBER}")
-        if abs(self.ups) > MAX_UPS:
-            raise InputError(f"the game is too deep: the limit is {MAX_UPS:,} ups or downs")
-        if abs(self.units) // ONE > MAX_BIRTHDAY:
+        if max(abs(self.units) // ONE, abs(self.ups)) > MAX_BIRTHDAY:
             raise InputError(TOO_DEEP)
         return self
 

@@ -46,7 +46,7 @@ def _levels(arena: Arena) -> Ids:
 def _atomic_weights(arena: Arena) -> list[str | None]:
     positions = listing().positions
     small = {game: positions[game] for game in positions if arena.has(at.IS_ALL_SMALL, game)}
-    weights = atomic_weights(Calculator(arena), small)
+    weights = atomic_weights(Calculator(arena), small, small)
     texts = names(arena.positions(*weights.values()))
     return [texts[weights[game]] if game in small else None for game in positions]
 

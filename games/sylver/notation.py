@@ -13,8 +13,11 @@ Typed = str | Iterable[int] | Position
 
 _EMPTY = ("∅", "empty")
 _NUMBER = "[1-9][0-9]{0,17}"
-_PLAIN_LIST = re.compile(rf"{_NUMBER}(?:(?: {_NUMBER})*|(?:, {_NUMBER})*|(?:,{_NUMBER})*)")
+_PLAIN_LIST = re.compile(
+    rf"(\{{)?({_NUMBER}(?:(?: {_NUMBER})*|(?:, {_NUMBER})*|(?:,{_NUMBER})*))(?(1)\}})"
+)
 """Most lines of a long file are like this, and need none of the checks."""
+_NO_POSITIVE_INTEGER = re.compile(r"(?<![^\s,;|])(-[0-9]+|[0-9]+\.[0-9]+|[^\W\d]\w*)(?![^\s,;|])")
 _GAP_CALL = re.compile(
     r"""(?ix) (?:gap>\s*)? (?:\w+\s*:?=\s*)?
     NumericalSemigroup (?:By(?P<by>Gaps|Generators))?
@@ -26,6 +29,8 @@ def read_position(typed: Typed, *, as_gaps: bool = False) -> Position:
     """Order, repeats and sums do not matter. With `as_gaps`, the numbers are the gaps."""
     if isinstance(typed, Position):
         return typed
+    if isinstance(typed, str) and not as_gaps and (plain := _PLAIN_LIST.fullmatch(typed)):
+        return Position.of(map(int, plain[2].replace(",", " ").split()))
     if isinstance(typed, str) and (call := _GAP_CALL.fullmatch(tidy(typed))):
         is_by_gaps = (call["by"] or call["kind"] or "").lower() == "gaps"
         if as_gaps and not is_by_gaps:
@@ -49,8 +54,6 @@ def _numbers_in(text: str) -> list[int]:
     if not plain:
         raise InputError("no position was given; the empty one is {}")
     inside = unbracketed(plain)
-    if _PLAIN_LIST.fullmatch(inside) and (plain == text.strip() or text.isascii()):
-        return list(map(int, inside.replace(",", " ").split()))
     if not inside or inside.lower() in _EMPTY:
         return []
     if re.search(r"\d[,;]\d", inside) and re.search(r"\d +\d", inside):
@@ -58,10 +61,8 @@ def _numbers_in(text: str) -> list[int]:
             f"{quoted(inside)} is ambiguous, as it may be a row of several columns; separate the"
             " numbers by spaces or by commas, with no thousands separators"
         )
-    for word in re.findall(
-        r"(?<![^\s,;|])(?:-[0-9]+|[0-9]+\.[0-9]+|[^\W\d]\w*)(?![^\s,;|])", inside
-    ):
-        raise InputError(f"{quoted(word)} is not a positive integer")
+    if word := _NO_POSITIVE_INTEGER.search(inside):
+        raise InputError(f"{quoted(word[0])} is not a positive integer")
     if numbers := number_list(text, "a number", has_thousands=False):
         return numbers
     raise InputError(f"{quoted(plain)} holds no numbers")

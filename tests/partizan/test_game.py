@@ -72,6 +72,7 @@ def test_atomic_weights_add_and_two_ahead_wins(first, second):
     [
         ("^*", "1"),
         ("*7", "0"),
+        ("^12000", "12000"),
         ("v5*3", "-5"),
         ("{^2|v2}", "*"),
         ("{^4|v4}", "{2|-2}"),

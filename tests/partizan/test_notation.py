@@ -100,7 +100,6 @@ def test_a_refusal_points_at_its_place(typed, cause, place):
         ("{" * 2 + "99999|}|}", "too deep"),
         ("60000 + 60000", "too deep"),
         ("{60000|0} + 60000", "too deep"),
-        ("^6000 + ^6000", "too deep"),
         (f"20000 + 1/{2**41}", "too fine"),
         (f"{{20000|0}} + 1/{2**41}", "too fine"),
         ("{0|" * 49 + "1" + "}" * 49, "too fine"),
