@@ -19,7 +19,7 @@ _NAME_HEADINGS = ("name", "names", "label", "id")
 _LINES_BEFORE_A_HEADER = 100
 _MOST_REPORTED, _MOST_COUNTED = 5, 1_000
 _FENCE = re.compile(r"\s*(```|~~~)[^`]*")
-_RULE = re.compile(r"[-=:|+\s]*[-=]{2}[-=:|+\s]*|[\s|:]*\|[\s|:]*-[-|:\s]*")
+_RULE = re.compile(r"[:|+\s]*[-=][-=:|+\s]*")
 _BULLET = re.compile(r"\s*[-*•]\s+")
 _MAY_HAVE_CELLS = re.compile(r'[\t;|"]')
 _WIDE_GAP = re.compile(r" {2,}")
@@ -30,9 +30,11 @@ class Row(NamedTuple):
 
     line: int
     cells: list[str]
-    """A line without a header may have several."""
+    """A line of a list may have several."""
     heading: str = ""
     name: str = ""
+    fault: str = ""
+    """Why it does not fit its header."""
 
 
 @dataclass(frozen=True)
@@ -69,10 +71,8 @@ class ItemFile(Generic[Item]):
             raise InputError(f"{path} holds no {self.what}")
 
     def _parsed(self, row: Row) -> Item:
-        if row.heading and len(row.cells) > 1:
-            raise InputError("it has more cells than the header; put a cell with commas in quotes")
-        if not row.cells:
-            raise InputError("it has fewer cells than the header")
+        if row.fault:
+            raise InputError(row.fault)
         return self.parse(row)
 
     def _is_item(self, line: str) -> bool:
@@ -100,6 +100,8 @@ class ItemFile(Generic[Item]):
         filled = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
         for number, line in islice(filled, _LINES_BEFORE_A_HEADER):
             if self._is_item(line):
+                # Above a plain list, a line such as "# gaps, sorted" is only a comment.
+                found = [header for header in found if not lines[header.line - 1].startswith("# ")]
                 break
             found += filter(None, (self._as_header(number, line, d) for d in _DELIMITERS + " "))
         return min(
@@ -112,11 +114,8 @@ class ItemFile(Generic[Item]):
         has_outer_bars = delimiter == "|" and _has_outer_bars(line)
         names = _headings(next(_split([line], delimiter, has_outer_bars))[1])
         heading = next((heading for heading in self.headings if heading in names), None)
-        # As in "# codes, from Winning Ways" and "Positions, 2024", which head a plain list.
-        is_title = delimiter == "," and any(
-            name.isdigit() or (line.startswith("# ") and " " in name) for name in names
-        )
-        if heading is None or is_title:
+        # A number marks a title, as in "Positions, 2024".
+        if heading is None or (delimiter == "," and any(map(str.isdigit, names))):
             return None
         return _Header(number, delimiter, has_outer_bars, names, heading)
 
@@ -181,7 +180,7 @@ def _list_rows(lines: Sequence[str], first: int = 1, heading: str = "") -> Itera
         is_bracketed = text[0] in "{[(<⟨" and text.rstrip("; ")[-1] in "}])>⟩"
         cells = [text] if is_bracketed else next(_split([text], delimiter, False))[1]
         cells = [_plain(cell) for cell in cells if not _is_blank(cell)]
-        yield Row(number, [" ".join(cells)] if heading else cells, heading)
+        yield Row(number, cells, heading)
 
 
 def _table_rows(lines: list[str], header: _Header) -> Iterator[Row]:
@@ -201,8 +200,10 @@ def _table_rows(lines: list[str], header: _Header) -> Iterator[Row]:
         line = header.line + count
         if header.delimiter == " " and len(cells) != len(names):
             raise csv.Error(f"line {line} does not have the columns of the header")
-        own = [_plain(cell) for cell in cells[column : column + 1]]
-        if _headings(own) != [header.heading]:
-            surplus = [cell for cell in cells[len(names) :] if cell.strip()]
+        if column >= len(cells):
+            yield Row(line, [], fault="it has fewer cells than the header")
+        elif "".join(cells[len(names) :]).strip():
+            yield Row(line, [], fault="it has more cells than the header; quote any with a comma")
+        elif _headings([cells[column]]) != [header.heading]:
             name = cells[name_column].strip() if name_column in range(len(cells)) else ""
-            yield Row(line, own + surplus, header.heading, name)
+            yield Row(line, [_plain(cells[column])], header.heading, name)

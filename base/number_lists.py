@@ -13,7 +13,7 @@ from cgtatlas.base.user_input import checked_length, quoted, tidy, whole_number
 _CLOSING = dict(zip("{<⟨〈〈([‹", "}>⟩〉〉)]›", strict=True))
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(,[0-9]{3})+")
 _THIN_SPACE = re.compile(r"(?<=[0-9])[\u2009\u202f](?=[0-9]{3}(?![0-9]))")
-_DOTS = re.compile(r"[\s,]*(?:\.{2,3}|…|⋯|\\[lc]?dots)[\s,]*")
+_DOTS = re.compile(r"(?<![\s,])[\s,]*(?:\.{2,3}|…|⋯|\\[lc]?dots)[\s,]*")
 _GAP_STEP = re.compile(r"\[ *([0-9]{1,9}) *, *([0-9]{1,9}) *\.\. *[0-9]+ *\]")
 _LONGEST_RANGE, _MOST_IN_RANGES = 10_000, 1_000_000
 

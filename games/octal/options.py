@@ -26,7 +26,7 @@ def _codes_in(row: Row) -> dict[str, str]:
     if beside := _CODE_AND_NUMBER.match(tidy(text)):
         raise InputError(
             f"{quoted(beside[2])} stands beside the code, like a heap limit or a period. Give a"
-            f" limit as in --heaps '65536 {beside[1]}={beside[2]}'; other columns need a header"
+            f" limit as in --heaps '65536 {beside[1]}={beside[2]}'"
         )
     return read_codes(text)
 

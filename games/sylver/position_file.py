@@ -8,20 +8,20 @@ from cgtatlas.base.user_input import quoted
 from cgtatlas.sylver.notation import read_position
 from cgtatlas.sylver.position import Position
 
-_OUTCOME = re.compile(r"(?i)[\s,;:]+(?:[PN](?:-position)?|unknown)(?![\w-]).*")
+_OUTCOME = re.compile(r"(?i)(?<![\s,;:])[\s,;:]+(?:[PN](?:-position)?|unknown)(?![\w-]).*")
 """Lists that people keep often give each position's outcome after it."""
 
 
 def _position_in(row: Row) -> Position:
     text = "\t".join(row.cells)
-    if not (row.heading or text.replace(" ", "").isdigit()):
+    if not text.replace(" ", "").isdigit():
         text = _OUTCOME.sub("", text)
         cells = text.split("\t")
         # A spreadsheet may hold one generator in each cell.
         if len(cells) > 1 and not all(cell.strip().isdigit() for cell in cells):
             raise InputError(
                 f"{quoted(' | '.join(cells))} has several columns; add a header line that names"
-                " one of them generators"
+                " each, one of them generators"
             )
     return read_position(text, as_gaps=row.heading == "gaps")
 
