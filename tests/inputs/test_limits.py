@@ -28,10 +28,11 @@ def test_a_list_of_moves_that_is_too_long_is_never_begun(cli, monkeypatch):
         (["sylver", 16, 21, 1556, "--seconds", 900], "of at most 900 s"),
     ],
 )
-def test_a_long_query_says_first_how_long(words, estimate):
+def test_a_long_query_says_how_long_before_it_answers(words, estimate):
     with started([*COMMAND, *words]) as query:
-        query.until(lambda: "\n" in query.err)
-        assert estimate in query.err.splitlines()[0]
+        # While kernels compile, a line of progress may come before it.
+        query.until(lambda: estimate in query.err)
+        assert "outcome" not in query.out and "status" not in query.out
 
 
 def test_a_game_that_ends_early_needs_no_estimate_and_no_memory(monkeypatch):
