@@ -10,7 +10,9 @@ from typing import SupportsIndex
 from cgtatlas.base.errors import InputError
 from cgtatlas.base.user_input import checked_length, quoted, tidy, whole_number
 
-_CLOSING = dict(zip("{<⟨〈〈([‹", "}>⟩〉〉)]›", strict=True))
+_CLOSING = dict(zip("{<⟨〈([‹", "}>⟩〉)]›", strict=True))
+# The angle brackets of HTML 4, which look the same as the CJK pair above.
+_CLOSING["\u2329"] = "\u232a"
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(,[0-9]{3})+")
 _THIN_SPACE = re.compile(r"(?<=[0-9])[\u2009\u202f](?=[0-9]{3}(?![0-9]))")
 _DOTS = re.compile(r"(?<![\s,])[\s,]*(?:\.{2,3}|…|⋯|\\[lc]?dots)[\s,]*")
@@ -39,18 +41,20 @@ def number_list(text: str, what: str, *, has_thousands: bool = True) -> list[int
         )
     inside = unbracketed(plain)
     numbers: list[int] = []
+    is_pattern = "..." in inside or ".." not in inside
     for place, stretch in enumerate(_DOTS.split(inside)):
-        if place and not (numbers and stretch.strip(" ;|")):
-            raise InputError(f"{quoted(plain)} needs a number on each side of its dots")
         items = _items(stretch, plain, has_thousands, is_bare=stretch == plain)
+        if place and not (numbers and items):
+            raise InputError(f"{quoted(plain)} needs a number on each side of its dots")
         found = [whole_number(item, what) for item in items]
         if place:
-            is_pattern = "..." in inside or ".." not in inside
             numbers += _between(numbers[-3:] if is_pattern else numbers[-1:], found[0], plain)
             if len(numbers) > _MOST_IN_RANGES:
                 raise InputError(f"ranges may hold at most {_MOST_IN_RANGES:,} numbers in all")
-        # A range of one number, as in 3..3, names it once.
-        numbers += found[bool(place) and found[0] == numbers[-1] :]
+            # A range of one number, as in 3..3, names it once.
+            if found[0] == numbers[-1]:
+                del found[0]
+        numbers += found
     return numbers
 
 

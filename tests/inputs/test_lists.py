@@ -57,6 +57,7 @@ def test_a_comma_that_could_be_either_is_explained(typed, numbers, said, caplog)
         ("{1,2,4,...,16}", "dots .* are ambiguous"),
         ("{1,3,5,...,10}", "dots .* are ambiguous"),
         ("{1,2,...}", "a number on each side"),
+        ("1..;,;", "a number on each side"),
         ("5..1", "must rise"),
         ("1..10^9", "at most 10,000"),
         pytest.param("1..9999 " * 101, "at most 1,000,000 numbers in all", id="many ranges"),
@@ -92,6 +93,8 @@ def test_no_mix_of_separators_is_misread_in_silence(caplog, numbers, separators)
         ("gap> s := NumericalSemigroup( [ 4, 7 ] );;", [4, 7]),
         ('NumericalSemigroup("gaps", [1, 2, 4])', [3, 5, 7]),
         ("NumericalSemigroupByGaps([1..3])", [4, 5, 6, 7]),
+        ("\u23295, 7\u232a", [5, 7]),
+        ("\u30085, 7\u3009", [5, 7]),
         ("5,101", [5, 101]),
     ],
 )
