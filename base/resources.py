@@ -5,6 +5,7 @@ import os
 import resource
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -87,13 +88,19 @@ def _ulimit(kind: int) -> list[int]:
     return [] if soft == resource.RLIM_INFINITY else [soft]
 
 
-def _cgroup_limits(controller: str, *files: str) -> Iterator[list[int]]:
-    """The numbers in these files, for each cgroup that sets them. "max" and -1 mean no limit."""
+@cache
+def _cgroup_limits(controller: str, *files: str) -> list[list[int]]:
+    """The numbers in these files, for each cgroup that sets them. "max" and -1 mean no limit.
+
+    They are read once, since that takes longer than solving a small position.
+    """
+    limits = []
     for folder in _cgroup_folders(controller):
         with suppress(OSError, ValueError):
             numbers = [int(word) for file in files for word in (folder / file).read_text().split()]
             if min(numbers) > 0:
-                yield numbers
+                limits.append(numbers)
+    return limits
 
 
 def _cgroup_folders(controller: str) -> Iterator[Path]:

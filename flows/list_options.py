@@ -74,7 +74,9 @@ def _positions_in(value: Any, folder: Path) -> Iterator[tuple[Position, str, str
 
 
 def _names_of(entries: Iterable[tuple[Position, str, str]]) -> list[list[str]]:
-    named = {(name, " ".join(map(str, p.generators))) for p, _, name in entries if name}
+    from cgtatlas.sylver.position import spaced
+
+    named = {(name, spaced(p.generators)) for p, _, name in entries if name}
     return sorted(map(list, named))
 
 
@@ -104,11 +106,13 @@ def position_list(
     def parse(value: Any, folder: Path) -> list[list[int]]:
         if value in ([], default):
             return sorted(value)
+        from cgtatlas.sylver.position import spaced
+
         entries = list(_positions_in(value, folder))
         for position, _, _ in entries:
             check(position)
         texts = {position.generators: text for position, text, _ in entries}
-        spellings = {" ".join(map(str, generators)): text for generators, text in texts.items()}
+        spellings = {spaced(generators): text for generators, text in texts.items()}
         names = _names_of(entries)
         implied = {names_option: names} if names_option and names else {}
         return SpelledList(map(list, sorted(texts)), spellings, **implied)

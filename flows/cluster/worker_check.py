@@ -42,7 +42,7 @@ def report(url: str, probe: str, modules: Sequence[str]) -> dict[str, Any]:
         problem = "it sees other files there; use a shared folder or S3"
     except AtlasError as error:
         problem = str(error)
-    memory = [list(job_memory()), list(process_memory())]
+    memory = {"job": tuple(job_memory()), "process": tuple(process_memory())}
     return {"sources": source_hashes(modules), "store": problem, "memory": memory}
 
 
@@ -119,5 +119,8 @@ def check_workers(
     threads: Counter[str] = Counter()
     for worker in workers:
         threads[worker.host] += worker.threads
-    of_job, of_process = (min(worker.answer["memory"][i] for worker in workers) for i in (0, 1))
-    return Machine(threads.total(), max(threads.values()), Memory(*of_job), Memory(*of_process))
+    of_job, of_process = (
+        min(Memory(*worker.answer["memory"][kind]) for worker in workers)
+        for kind in ("job", "process")
+    )
+    return Machine(threads.total(), max(threads.values()), of_job, of_process)

@@ -5,7 +5,7 @@ from math import floor
 
 from cgtatlas.kernels.partizan.layout import LEFT, RIGHT
 from cgtatlas.partizan.calculator import Calculator
-from cgtatlas.partizan.positions import Options, Positions, integers, reachable
+from cgtatlas.partizan.positions import Options, Positions, down_to, integers
 from cgtatlas.partizan.shorthand import ONE, Shorthand, shorthands
 
 
@@ -54,8 +54,7 @@ def atomic_weights(
     two, minus_two = (calculator.shorthand(Shorthand(n * ONE)) for n in (2, -2))
     weights: dict[int, int] = {}
     calm = _without_threats(calculator, positions)
-    needed = reachable(roots, lambda game: ((), ()) if game in short else calm[game])
-    for game, (lefts, rights) in needed.items():
+    for game, (lefts, rights) in down_to(calm, roots, short).items():
         if game in short:
             weights[game] = calculator.shorthand(Shorthand(short[game].ups * ONE))
             continue
@@ -81,8 +80,7 @@ def _times_up(calculator: Calculator, weight: int) -> int:
     wholes = integers(positions)
     shifts = [calculator.shorthand(Shorthand(ups=ups, star=1)) for ups in (2, -2)]
     products: dict[int, int] = {}
-    needed = reachable([weight], lambda game: ((), ()) if game in wholes else positions[game])
-    for game, options in needed.items():
+    for game, options in down_to(positions, [weight], wholes).items():
         if game in wholes:
             products[game] = calculator.shorthand(Shorthand(ups=wholes[game]))
         else:

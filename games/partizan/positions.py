@@ -1,6 +1,6 @@
 """A game laid out in plain Python, for the work that needs numbers of any size."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 
 Options = tuple[tuple[int, ...], tuple[int, ...]]
 """The ids of Left's options, and of Right's."""
@@ -38,3 +38,12 @@ def reachable(roots: Iterable[int], options: Callable[[int], Options]) -> dict[i
         left, right = found[position] = options(position)
         waiting.update(set(left + right).difference(found))
     return dict(sorted(found.items()))
+
+
+def down_to(
+    positions: Positions, roots: Iterable[int], leaves: Container[int]
+) -> dict[int, Options]:
+    """What follows from the roots, with no options given for a leaf, whose value is known."""
+    return reachable(
+        roots, lambda position: ((), ()) if position in leaves else positions[position]
+    )

@@ -79,7 +79,7 @@ def _as_ups(left: Sequence[Shorthand], right: Sequence[Shorthand]) -> Shorthand 
 
 def _recognised(left: list[Shorthand], right: list[Shorthand]) -> Shorthand | None:
     if left == right:
-        units = left[0].units if left else 0
+        units = left[0].units
         is_nimber = all(o.units == units and not o.ups and o.star < len(left) for o in left)
         return Shorthand(units, 0, len(left)) if is_nimber else None
     if found := _as_number(left, right) or _as_ups(left, right):

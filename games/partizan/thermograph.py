@@ -7,7 +7,7 @@ from functools import reduce
 from itertools import pairwise
 from typing import NamedTuple
 
-from cgtatlas.partizan.positions import Positions, reachable
+from cgtatlas.partizan.positions import Positions, down_to
 from cgtatlas.partizan.shorthand import ONE, shorthands
 
 Wall = tuple[tuple[Fraction, Fraction], ...]
@@ -95,8 +95,7 @@ def thermographs(positions: Positions, roots: Iterable[int]) -> dict[int, Thermo
     distinct: list[Thermograph] = []
     known: dict[object, int] = {}
     found: dict[int, int] = {}
-    needed = reachable(roots, lambda p: ((), ()) if p in numbers else positions[p])
-    for position, options in needed.items():
+    for position, options in down_to(positions, roots, numbers).items():
         left, right = (frozenset(map(found.__getitem__, side)) for side in options)
         key = numbers.get(position, (left, right))
         if key not in known:

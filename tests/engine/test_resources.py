@@ -32,7 +32,9 @@ def large_host(tmp_path, monkeypatch):
                 (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
                 (tmp_path / name).write_text(f"{value}")
 
-    return give
+    resources._cgroup_limits.cache_clear()
+    yield give
+    resources._cgroup_limits.cache_clear()
 
 
 @pytest.mark.parametrize(
