@@ -44,6 +44,11 @@ def quoted(text: object, limit: int = 40) -> str:
     return repr(whole if len(whole) <= limit else whole[: limit - 1] + "…")
 
 
+def printable(text: str) -> str:
+    """Someone else's text, with each character that a terminal would obey written as an escape."""
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+
+
 def whole_number(text: str, what: str) -> int:
     """Read 1000, 1,000, 1_000, 10^3 or 1e3. `what` names the number in a refusal."""
     plain = tidy(text)

@@ -22,7 +22,7 @@ GRACE_SECONDS = 2.0
 _SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
-def watched(work: Callable[[Watcher], Result], *, keeps_work: bool = True) -> Result:
+def watched(work: Callable[[Watcher], Result], *, if_stopped: str = str(StoppedError())) -> Result:
     """Do long work with progress shown, in a thread, while this one listens for signals."""
     outcome: Future[Result] = Future()
     received: list[int] = []
@@ -49,7 +49,7 @@ def watched(work: Callable[[Watcher], Result], *, keeps_work: bool = True) -> Re
                 watcher.stop.set()
                 wait([outcome], timeout=GRACE_SECONDS)
         if received:
-            _end_now(str(StoppedError()) if keeps_work else "interrupted", 128 + received[0])
+            _end_now(if_stopped, 128 + received[0])
     return outcome.result()
 
 

@@ -6,8 +6,13 @@ from collections.abc import Iterable, Sequence
 import click
 
 
+def _text(value: object) -> str:
+    """For the values of a table that JSON lacks."""
+    return value.hex() if isinstance(value, bytes) else str(value)
+
+
 def print_json(result: object) -> None:
-    click.echo(json.dumps(result, indent=2))
+    click.echo(json.dumps(result, indent=2, default=_text))
 
 
 def print_fields(fields: Iterable[tuple[str, object]]) -> None:

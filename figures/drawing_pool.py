@@ -19,8 +19,8 @@ from cgtatlas.base.resources import usable_processes
 from cgtatlas.figures.jobs import Job
 from cgtatlas.figures.plotting import load_matplotlib
 from cgtatlas.figures.products import Contents
-from cgtatlas.store.address import open_location
 from cgtatlas.store.location import Location
+from cgtatlas.store.release import open_readable
 
 JOBS_WORTH_A_PROCESS = 10
 """A new process takes about as long to load its libraries as five figures take to draw."""
@@ -41,7 +41,7 @@ class Done:
 def perform(job: Job, store: Location | str) -> Done:
     from cgtatlas.figures.tables import Tables
 
-    tables = Tables(open_location(store) if isinstance(store, str) else store)
+    tables = Tables(open_readable(store) if isinstance(store, str) else store)
     load_matplotlib()
     try:
         declared = getattr(importlib.import_module(job.module), job.attribute)

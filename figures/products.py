@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from cgtatlas.store.checksum import Checksum
-from cgtatlas.store.location import Location, MissingFileError
-from cgtatlas.store.manifest import DamagedFileError, TableManifest, read_record, write_record
+from cgtatlas.store.location import DamagedFileError, Location, MissingFileError
+from cgtatlas.store.manifest import TableManifest, read_record, write_record
 from cgtatlas.store.tables import table_names
 
 Contents = Mapping[str, str | None]

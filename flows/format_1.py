@@ -21,12 +21,13 @@ from cgtatlas.flows.study_run import commit
 from cgtatlas.schemas.subtraction import GAMES
 from cgtatlas.schemas.sylver.solver import SYLVER_SOLUTIONS
 from cgtatlas.store.dataset import is_part
-from cgtatlas.store.location import Location, MissingFileError
-from cgtatlas.store.manifest import DamagedFileError, ShardManifest, read_record, shard_path
+from cgtatlas.store.location import DamagedFileError, Location, MissingFileError
+from cgtatlas.store.manifest import ShardManifest, read_record, shard_path
 from cgtatlas.store.records import Commit, StudyRecord, current_record, record_path
 from cgtatlas.store.root import FORMAT_1_RECORD
 from cgtatlas.store.shards import StoredShards, shard_key
 
+CONVERTED_STUDIES = ("subtraction", "sylver_solve")
 _ONE_POSITION_ID = "d7b26814790e0f019f25177bc535f7511ca0ceb2a12c7762c15a5269c3c5abf1"
 _BATCH_ID = "61396b868ca08f80f03c6a2f189f398381d13b5343fbaef17d19a4c713e24126"
 """The ids of the step that solved one position, and of the first that solved a batch."""
@@ -37,7 +38,7 @@ def upgrade(location: Location) -> None:
         if not location.exists(record_path(match[1])):
             _convert_records(location, match[1])
         location.remove(match[0])
-    for study in ("subtraction", "sylver_solve"):
+    for study in CONVERTED_STUDIES:
         convert_shards(location, study)
     for path in filter(is_part, location.list("tables")):
         location.protect(path)
@@ -90,13 +91,11 @@ def _add_proof_facts(location: Location) -> None:
     changed = {}
     for key, manifest in StoredShards(location, "subtraction").manifests().items():
         if not manifest.facts:
-            from cgtatlas.store.parquet import open_parquet
+            from cgtatlas.store.part import Part
             from cgtatlas.subtraction.shards import facts_of
 
             with suppress(DamagedFileError):
-                games = open_parquet(location, manifest.tables[GAMES.name]).read(
-                    ["heaps", "period"]
-                )
+                games = Part(location, manifest.tables[GAMES.name]).read(["heaps", "period"])
                 manifest = replace(manifest, facts=facts_of(games))
                 manifest.write(location)
         changed[key] = manifest
@@ -126,11 +125,12 @@ def _batch_positions(location: Location) -> None:
 
 
 def _write_batch(location: Location, olds: Sequence[ShardManifest]) -> None:
-    from cgtatlas.store.parquet import open_parquet, write_parquet
+    from cgtatlas.store.parquet import write_parquet
+    from cgtatlas.store.part import Part
     from cgtatlas.sylver.solver.shards import batch_result
 
     table, first = SYLVER_SOLUTIONS, olds[0]
-    rows = [open_parquet(location, old.tables[table.name]).read().to_pylist()[0] for old in olds]
+    rows = [Part(location, old.tables[table.name]).read().to_pylist()[0] for old in olds]
     result = batch_result(rows, [old.facts["limit"] for old in olds], first.params["all_moves"])
     budget = {name: value for name, value in first.params.items() if name != "generators"}
     params = {"positions": [row["generators"] for row in rows], **budget}

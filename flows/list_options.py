@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -86,7 +87,13 @@ def position_names(name: str, help: str) -> Option:
     def parse(value: Any, folder: Path) -> list[list[str]]:
         return _names_of(_positions_in(value, folder))
 
-    return collection(name, help, default=[], parse=parse)
+    def check_stored(pairs: Any) -> None:
+        if not all(
+            isinstance(text, str) for label, position in pairs for text in (label, position)
+        ):
+            raise InputError("each entry must be a name and a position")
+
+    return replace(collection(name, help, default=[], parse=parse), check_stored=check_stored)
 
 
 def position_list(

@@ -25,6 +25,17 @@ class Option:
     """Joins the stored value and the asked one. Without it, the asked one wins."""
     narrow: Callable[[Any, Any], Any] | None = None
     """What is left of the stored value, once `cgtatlas forget` is given the second one."""
+    check_stored: Callable[[Any], object] | None = None
+    """Raises for a stored value that no run can have asked for. By default `parse` does that."""
+
+    def check(self, stored: Any) -> None:
+        """For a value from someone else's store. Text in place of a list would name a file."""
+        if isinstance(stored, str) != isinstance(self.default, str):
+            raise InputError(f"it cannot be {quoted(stored)}")
+        if self.check_stored:
+            self.check_stored(stored)
+        else:
+            self.parse(stored, Path())
 
     @staticmethod
     def shown(value: Any) -> str:

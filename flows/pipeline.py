@@ -19,6 +19,8 @@ from cgtatlas.flows.report import broken_claims, current_report
 from cgtatlas.flows.study_run import Orchestrator
 from cgtatlas.store import DEFAULT_STORE
 from cgtatlas.store.address import open_location
+from cgtatlas.store.lock import exclusive
+from cgtatlas.store.seedings import seeded_studies
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,18 @@ def make_job(
     )
 
 
+def refuse_while_seeding(job: Job) -> None:
+    """The run would compute what the source has."""
+    for study, advice in seeded_studies(job.location).items():
+        if study in job.studies:
+            raise AtlasError(advice)
+
+
 def run_job(job: Job, watcher: Watcher, orchestrator: Orchestrator) -> JobResult:
+    if seeded_studies(job.location).keys() & job.studies.keys():
+        # A seed that is still at work holds the lock.
+        with exclusive(job.location, watcher.note):
+            refuse_while_seeding(job)
     outcome = engine.run(job, watcher, orchestrator)
     if not job.has_report:
         return JobResult(outcome, None, outcome.errors)

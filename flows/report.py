@@ -9,6 +9,8 @@ from cgtatlas.figures.words import counted, listing
 from cgtatlas.flows.opening import for_writing, for_writing_if_allowed
 from cgtatlas.flows.progress import Watcher
 from cgtatlas.store.location import Location
+from cgtatlas.store.overlay import Overlay
+from cgtatlas.store.release import Release
 
 
 def current_report(location: Location, watcher: Watcher) -> report.ReportSummary:
@@ -20,6 +22,11 @@ def current_report(location: Location, watcher: Watcher) -> report.ReportSummary
 
 
 def current_claims(location: Location, watcher: Watcher) -> list[ledger.Row]:
+    if isinstance(location, Release):
+        # Judged afresh, in memory: the release's own verdicts are only its maker's word.
+        location = Overlay(location)
+        report.refresh_claims(location, watcher.advance)
+        return ledger.claim_rows(ProductFolder(location, "figures"))
     if report.claims_are_stale(location):
         with for_writing_if_allowed(location, watcher.note) as location:
             report.refresh_claims(location, watcher.advance)

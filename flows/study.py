@@ -20,6 +20,9 @@ if TYPE_CHECKING:
 
 Params = Mapping[str, Any]
 Budget = tuple[int, ...]
+Row = Mapping[str, Any]
+Agreement = Callable[[Row, Row], bool]
+"""Whether two rows that have the same key, and differ, can both be right."""
 
 
 class NotComputedYetError(Exception):
@@ -118,3 +121,8 @@ class Study:
     """Takes the parameters, the shards that are stored already, and the workers on a host."""
     items: Items | None = None
     reads_earlier: bool = False
+    agreements: Mapping[Table, Agreement | None] = field(default_factory=dict)
+    """The tables whose rows change with an extent, each with its rule, or None if any two agree.
+
+    In every other table a key has one right row, and `cgtatlas seed` refuses a second.
+    """

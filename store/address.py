@@ -19,3 +19,9 @@ def open_location(url: str | os.PathLike[str]) -> Location:
     if "://" in text or not text.strip():
         raise InputError(f"{quoted(text)} is neither a folder nor an s3:// address")
     return Folder(Path(os.path.expanduser(text)))  # noqa: PTH111 (leaves an unknown ~user alone)
+
+
+def open_within(location: Location, folder: str) -> Location:
+    if location.root is not None:
+        return Folder(location.root / folder)
+    return open_location(location.describe(folder) + location.url.removeprefix(location.name))

@@ -121,6 +121,11 @@ class Bucket(Location):
     def list(self, folder: str = "") -> dict[str, int]:
         return {path: info.size for path, info in self._entries(folder).items()}
 
+    def folders(self) -> set[str]:
+        with self._at("") as name:
+            found = self._files.get_file_info(fs.FileSelector(name, allow_not_found=True))
+        return {info.base_name for info in found if not info.is_file}
+
     def modified(self, folder: str) -> dict[str, float]:
         """When each file was last written, in seconds by the server's clock."""
         return {path: info.mtime_ns / 1e9 for path, info in self._entries(folder).items()}

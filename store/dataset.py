@@ -9,15 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 from cgtatlas.schemas.table import Table
 from cgtatlas.store.folder import scratch_path
-from cgtatlas.store.location import Location, MissingFileError
-from cgtatlas.store.manifest import (
-    KEY_DIGITS,
-    DamagedFileError,
-    StoredFile,
-    TableManifest,
-    encode_record,
-    table_path,
-)
+from cgtatlas.store.location import DamagedFileError, Location, MissingFileError
+from cgtatlas.store.manifest import KEY_DIGITS, StoredFile, TableManifest, encode_record, table_path
 
 if TYPE_CHECKING:
     import pyarrow as pa

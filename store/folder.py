@@ -60,6 +60,9 @@ class Folder(Location):
     @contextmanager
     def open(self, path: str) -> Iterator[BinaryIO]:
         try:
+            # A link to a device or a pipe, in someone else's store, would never end.
+            if not stat.S_ISREG((self.root / path).stat().st_mode):
+                raise StoreError(f"cannot read {self.describe(path)}: it is not a plain file")
             file = (self.root / path).open("rb")
         except (FileNotFoundError, NotADirectoryError):
             raise MissingFileError(f"{self.describe(path)} is missing") from None
@@ -86,6 +89,9 @@ class Folder(Location):
                     with suppress(FileNotFoundError):
                         sizes[path] = entry.stat().st_size
         return sizes
+
+    def folders(self) -> set[str]:
+        return {path.name for path in self.root.glob("*/")}
 
     def exists(self, path: str) -> bool:
         return (self.root / path).is_file()

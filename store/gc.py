@@ -9,11 +9,22 @@ from dataclasses import dataclass
 from cgtatlas.base.atomic import UNFINISHED_NAME
 from cgtatlas.store.folder import SCRATCH
 from cgtatlas.store.location import Location
-from cgtatlas.store.manifest import KEY_DIGITS, MANIFESTS
+from cgtatlas.store.manifest import KEY_DIGITS, MANIFESTS, SHARD_FILE
 from cgtatlas.store.records import Commit
-from cgtatlas.store.shards import SHARD_FILE, StoredShards
+from cgtatlas.store.seedings import PARENTS, SEEDINGS
+from cgtatlas.store.shards import StoredShards
 
-_OUR_FOLDERS = (SCRATCH, "figures", MANIFESTS, "shards", "site", "studies", "tables")
+_OUR_FOLDERS = (
+    SCRATCH,
+    MANIFESTS,
+    PARENTS,
+    SEEDINGS,
+    "figures",
+    "shards",
+    "site",
+    "studies",
+    "tables",
+)
 _KEY = f"[0-9a-f]{{{KEY_DIGITS}}}"
 _LEFTOVER = re.compile(
     rf"(?:{re.escape(SCRATCH)}/{_KEY}|(?:[^/]+/)*{UNFINISHED_NAME.pattern})"

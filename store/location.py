@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import io
+import math
+import shutil
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from contextlib import AbstractContextManager
@@ -14,6 +17,15 @@ from cgtatlas.store.checksum import Checksum
 
 class MissingFileError(StoreError):
     """The file is not there, though its store is."""
+
+
+class DamagedFileError(StoreError):
+    def __init__(self, place: str, problem: str) -> None:
+        super().__init__(place, problem)
+        self.problem = problem
+
+    def __str__(self) -> str:
+        return f"{self.args[0]} is {self.problem}; `cgtatlas verify --repair` mends a store"
 
 
 class UnreachableError(StoreError, FatalError):
@@ -44,6 +56,10 @@ class Location(ABC):
     def list(self, folder: str = "") -> dict[str, int]:
         """The size of every file at any depth under `folder`, by its path."""
 
+    def folders(self) -> set[str]:
+        """The names of the folders at the top."""
+        return {path.partition("/")[0] for path in self.list() if "/" in path}
+
     @abstractmethod
     def exists(self, path: str) -> bool: ...
 
@@ -63,6 +79,13 @@ class Location(ABC):
         with self.open(path) as file:
             return file.read()
 
+    def checked(self, path: str, expected: Checksum) -> BinaryIO:
+        """A seekable stream of the file, whose every byte has been checked. It needs no closing."""
+        content = self.read(path)
+        if problem := expected.problem(Checksum.of_bytes(content)):
+            raise self.damaged(path, problem)
+        return io.BytesIO(content)
+
     def checksum(self, path: str) -> Checksum:
         with self.open(path) as file:
             return Checksum.of(file)
@@ -78,12 +101,22 @@ class Location(ABC):
         with self.writing(path) as temporary:
             temporary.write_bytes(content)
 
+    def free_bytes(self) -> float:
+        if self.root is None:
+            return math.inf
+        return shutil.disk_usage(
+            next(p for p in (self.root, *self.root.parents) if p.exists())
+        ).free
+
     def protect(self, path: str) -> None:  # noqa: B027 (only a disk has links)
         """Make a file read-only, since writing into a hard link would change its twin too."""
 
     def swap_folder(self, folder: str, copies: Mapping[str, str], last: tuple[str, bytes]) -> bool:
         """Replace a folder at once by copies of files, then write `last`. False if unsupported."""
         return False
+
+    def damaged(self, path: str, problem: str) -> StoreError:
+        return DamagedFileError(self.describe(path), problem)
 
     def describe(self, path: str) -> str:
         return f"{self.name}/{path}"

@@ -2,28 +2,29 @@
 
 from __future__ import annotations
 
+import io
 import json
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
 from cgtatlas.base.digest import digest_of
 from cgtatlas.base.errors import StoreError
 from cgtatlas.store.checksum import Checksum
-from cgtatlas.store.location import Location, MissingFileError
+from cgtatlas.store.location import DamagedFileError, Location, MissingFileError
 
 FORMAT = 3
 KEY_DIGITS = 24
 MANIFESTS = "manifests"
-
-
-class DamagedFileError(StoreError):
-    def __init__(self, place: str, problem: str) -> None:
-        super().__init__(place, problem)
-        self.problem = problem
-
-    def __str__(self) -> str:
-        return f"{self.args[0]} is {self.problem}; `cgtatlas verify --repair` mends a store"
+MAX_RECORD_BYTES = 2**30
+SHA256 = re.compile(r"[0-9a-f]{64}")
+SHARD_FILE = re.compile(
+    rf"shards/(?P<study>\w+)/(?P<key>[0-9a-f]{{{KEY_DIGITS}}})\.(?:json|[^/]+\.parquet|[^/]+\.npy)"
+)
+MALFORMED = (AttributeError, LookupError, RecursionError, TypeError, ValueError)
+"""What code raises when it is given JSON data of the wrong shape."""
 
 
 class NewerFormatError(StoreError):
@@ -52,6 +53,15 @@ def read_record(location: Location, path: str) -> dict[str, Any]:
     return record
 
 
+@contextmanager
+def well_formed(location: Location, path: str) -> Iterator[None]:
+    """For a block that takes a record apart. Anyone can give a wrong record a right checksum."""
+    try:
+        yield
+    except MALFORMED:
+        raise location.damaged(path, "not what cgtatlas writes") from None
+
+
 def format_of(location: Location, path: str) -> int:
     return int(_checked_record(location, path)["format"])
 
@@ -59,9 +69,13 @@ def format_of(location: Location, path: str) -> int:
 def _checked_record(location: Location, path: str) -> dict[str, Any]:
     place = location.describe(path)
     try:
-        record: dict[str, Any] = json.loads(location.read(path))
+        with location.open(path) as file:
+            if file.seek(0, io.SEEK_END) > MAX_RECORD_BYTES:
+                raise ValueError
+            file.seek(0)
+            record: dict[str, Any] = json.loads(file.read())
         is_newer = record["format"] > FORMAT
-    except (ValueError, TypeError, KeyError, RecursionError):
+    except MALFORMED:
         raise DamagedFileError(place, "truncated, or no manifest") from None
     if is_newer:
         raise NewerFormatError(
@@ -82,12 +96,25 @@ class StoredFile:
     content: str
     """A hash of the values alone, which no version of a Parquet writer changes."""
 
+    @classmethod
+    def of(cls, fields: Mapping[str, Any]) -> StoredFile:
+        """From a record. Its hash names a file in a cache, so that too must be what it seems."""
+        file = cls(**fields)
+        is_counted = all(type(count) is int and count >= 0 for count in (file.bytes, file.rows))
+        if not (is_counted and SHA256.fullmatch(file.sha256) and SHA256.fullmatch(file.content)):
+            raise ValueError("not a stored file")
+        return file
+
+    @property
+    def checksum(self) -> Checksum:
+        return Checksum(self.bytes, self.sha256)
+
     def check(self, location: Location, found: Checksum) -> None:
-        if problem := Checksum(self.bytes, self.sha256).problem(found):
-            raise DamagedFileError(location.describe(self.path), problem)
+        if problem := self.checksum.problem(found):
+            raise location.damaged(self.path, problem)
 
     def problem_in(self, location: Location) -> str | None:
-        return location.problem(self.path, Checksum(self.bytes, self.sha256))
+        return location.problem(self.path, self.checksum)
 
     def is_in(self, location: Location) -> bool:
         return self.problem_in(location) is None
@@ -134,16 +161,24 @@ class ShardManifest:
     def read(cls, location: Location, study: str, key: str) -> ShardManifest:
         path = shard_path(study, key)
         record = read_record(location, path)
-        if record.get("key") != key:
-            raise DamagedFileError(location.describe(path), "another shard's manifest")
-        return cls.of(record)
+        if (record.get("study"), record.get("key")) != (study, key):
+            raise location.damaged(path, "another shard's manifest")
+        with well_formed(location, path):
+            return cls.of(record)
 
     @classmethod
     def of(cls, fields: Mapping[str, Any]) -> ShardManifest:
+        """Every path is checked to be the one that a store gives to that file."""
+        study, key = fields["study"], fields["key"]
         tables, arrays = (
-            {name: StoredFile(**file) for name, file in fields[kind].items()}
+            {name: StoredFile.of(file) for name, file in fields[kind].items()}
             for kind in ("tables", "arrays")
         )
+        paths = [(shard_path(study, key),) * 2]
+        for files, suffix in ((tables, "parquet"), (arrays, "npy")):
+            paths += [(f.path, shard_path(study, key, f"{n}.{suffix}")) for n, f in files.items()]
+        if not all(path == due and SHARD_FILE.fullmatch(path) for path, due in paths):
+            raise ValueError("not the files of a shard")
         return cls(**{**fields, "tables": tables, "arrays": arrays})
 
 
@@ -187,6 +222,9 @@ class TableManifest:
                 raise
             record = read_record(location, format_2_table_path(name))
         if record.get("name") != name:
-            raise DamagedFileError(location.describe(table_path(name)), "another table's manifest")
-        record["parts"] = tuple(StoredFile(**part) for part in record["parts"])
-        return cls(**record)
+            raise location.damaged(table_path(name), "another table's manifest")
+        with well_formed(location, table_path(name)):
+            parts = tuple(map(StoredFile.of, record["parts"]))
+            if any(part.path.rpartition("/")[0] != f"tables/{name}" for part in parts):
+                raise ValueError("not the parts of a table")
+            return cls(**{**record, "parts": parts})

@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+from cgtatlas.base.errors import StoreError
 from cgtatlas.store.checksum import Checksum
 from cgtatlas.store.host_cache import cached_file
 from cgtatlas.store.location import Location, MissingFileError
@@ -26,6 +27,14 @@ class Overlay(Location):
         if found is None:
             raise MissingFileError(f"{self.describe(path)} is missing")
         return io.BytesIO(found) if isinstance(found, bytes) else self._base.open(found)
+
+    def checked(self, path: str, expected: Checksum) -> BinaryIO:
+        if path in self._changes:
+            return super().checked(path, expected)
+        return self._base.checked(path, expected)
+
+    def damaged(self, path: str, problem: str) -> StoreError:
+        return self._base.damaged(path, problem)
 
     def checksum(self, path: str) -> Checksum:
         # A bucket has its own way, with far fewer requests.

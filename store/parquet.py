@@ -1,9 +1,8 @@
-"""One Parquet file: checked against its declaration when written, and its hash when read."""
+"""Writing one Parquet file, whose rows are checked against their declaration."""
 
 import hashlib
 import json
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,6 @@ import pyarrow.parquet as pq
 
 from cgtatlas.base.errors import AtlasError
 from cgtatlas.schemas.table import Table
-from cgtatlas.store.checksum import Checksum
 from cgtatlas.store.content import content_hash
 from cgtatlas.store.location import Location
 from cgtatlas.store.manifest import StoredFile
@@ -99,16 +97,3 @@ def write_parquet(location: Location, path: str, table: Table, rows: pa.Table) -
     location.write(path, encoded)
     sha256 = hashlib.sha256(encoded).hexdigest()
     return StoredFile(path, encoded.nbytes, sha256, rows.num_rows, content_hash(rows))
-
-
-def open_parquet(location: Location, file: StoredFile) -> pq.ParquetFile:
-    """Read the file into memory, still compressed, and check its hash."""
-    encoded = location.read(file.path)
-    file.check(location, Checksum.of_bytes(encoded))
-    return pq.ParquetFile(pa.BufferReader(encoded))
-
-
-def read_parquet(path: Path, columns: Sequence[str] | None = None) -> pa.Table:
-    """A local file whose hash the caller has checked."""
-    with pq.ParquetFile(path) as file:
-        return file.read(columns, use_threads=False)

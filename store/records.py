@@ -9,13 +9,13 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from cgtatlas.store.dataset import as_parts
-from cgtatlas.store.location import Location, MissingFileError
+from cgtatlas.store.location import DamagedFileError, Location, MissingFileError
 from cgtatlas.store.manifest import (
-    DamagedFileError,
     ShardManifest,
     StoredFile,
     TableManifest,
     read_record,
+    well_formed,
     write_record,
 )
 
@@ -98,11 +98,12 @@ class StudyRecord:
     @classmethod
     def read(cls, location: Location, study: str) -> StudyRecord:
         fields = read_record(location, record_path(study))
-        for holder, name in ((fields, "reached"), (fields["commit"] or {}, "params")):
-            if holder.get(name) == _AS_GOAL:
-                holder[name] = fields["goal"]
-        fields["commit"] = fields["commit"] and Commit.of(fields["commit"])
-        return cls(**fields)
+        with well_formed(location, record_path(study)):
+            for holder, name in ((fields, "reached"), (fields["commit"] or {}, "params")):
+                if holder.get(name) == _AS_GOAL:
+                    holder[name] = fields["goal"]
+            fields["commit"] = fields["commit"] and Commit.of(fields["commit"])
+            return cls(**{**fields, "study": study})
 
 
 def current_record(location: Location, study: str, tables: Iterable[str]) -> StudyRecord:

@@ -5,11 +5,11 @@ import re
 
 from cgtatlas.base.errors import InputError
 from cgtatlas.store.address import open_location
-from cgtatlas.store.location import Location, MissingFileError
-from cgtatlas.store.manifest import FORMAT, DamagedFileError, format_of, read_record, write_record
+from cgtatlas.store.location import DamagedFileError, Location, MissingFileError
+from cgtatlas.store.manifest import FORMAT, format_of, read_record, write_record
+from cgtatlas.store.release_record import RECORD
 
 MARKER = "cgtatlas-store.json"
-RELEASE_MARKER = "cgtatlas-release.json"
 FORMAT_1_RECORD = re.compile(r"studies/(\w+)\.(?:finished|begun)\.json")
 FORMAT_2_MANIFEST = re.compile(r"tables/(\w+)/_manifest\.json")
 
@@ -19,9 +19,10 @@ def is_marked(location: Location) -> bool:
     try:
         read_record(location, MARKER)
     except (MissingFileError, DamagedFileError):
-        if location.exists(RELEASE_MARKER):
+        if location.exists(RECORD):
             raise InputError(
-                f"{location.name} is a release, not a store; `cgtatlas seed` makes a store of it"
+                f"{location.name} is a release, which never changes; `cgtatlas seed` makes a"
+                " store of it"
             ) from None
         return False
     return True
@@ -45,10 +46,14 @@ def mark(location: Location) -> None:
         write_marker(location)
 
 
+def is_store(location: Location) -> bool:
+    # Every manifest states its format, so a store that lost its marker can still be read.
+    return is_marked(location) or location.exists(MARKER) or bool(location.list("studies"))
+
+
 def open_store(url: str | os.PathLike[str]) -> Location:
     """A store that is there already."""
     location = open_location(url)
-    # Every manifest states its format, so a store that lost its marker can still be read.
-    if not (is_marked(location) or location.exists(MARKER) or location.list("studies")):
+    if not is_store(location):
         raise InputError(f"there is no store at {location.name}; `cgtatlas run` makes one")
     return location

@@ -10,9 +10,7 @@ import pyarrow.compute as pc
 from cgtatlas.base.user_input import unknown_name
 from cgtatlas.store.location import Location
 from cgtatlas.store.manifest import StoredFile, TableManifest
-from cgtatlas.store.parquet import open_parquet
-
-BATCH_ROWS = 2**16
+from cgtatlas.store.part import Part
 
 Where = Mapping[str, Any]
 """By column: one value, a `range` of integers, or a list of values."""
@@ -31,17 +29,15 @@ def scan(
         groups = None if condition is None else _row_groups(location, part, condition)
         if index and groups == []:
             continue
-        file = open_parquet(location, part)
+        file = Part(location, part)
         on_open(part.path)
-        names = file.schema_arrow.names
+        names = file.schema.names
         kept = list(names if columns is None else columns)
         if index == 0:
             for column in {*kept, *(where or ())}.difference(names):
                 raise unknown_name(f"column of {table.name}", column, names)
-            yield file.schema_arrow.empty_table().select(kept)
-        read = list(dict.fromkeys([*kept, *(where or ())]))
-        for batch in file.iter_batches(BATCH_ROWS, groups, read, use_threads=False):
-            rows = pa.Table.from_batches([batch])
+            yield file.schema.empty_table().select(kept)
+        for rows in file.batches(groups, list(dict.fromkeys([*kept, *(where or ())]))):
             yield (rows if condition is None else rows.filter(condition)).select(kept)
 
 

@@ -1,17 +1,13 @@
 """The finished shards that a store holds of one study, and their keys."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from cgtatlas.base.digest import digest_of
-from cgtatlas.store.location import Location, MissingFileError
-from cgtatlas.store.manifest import KEY_DIGITS, DamagedFileError, ShardManifest, shard_path
+from cgtatlas.store.location import DamagedFileError, Location, MissingFileError
+from cgtatlas.store.manifest import KEY_DIGITS, SHARD_FILE, ShardManifest, shard_path
 
-SHARD_FILE = re.compile(
-    rf"shards/(?P<study>\w+)/(?P<key>[0-9a-f]{{{KEY_DIGITS}}})\.(?:json|[^/]+\.parquet|[^/]+\.npy)"
-)
 _REMOTE_READERS = 16
 
 

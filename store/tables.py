@@ -12,8 +12,8 @@ from cgtatlas.base.user_input import unknown_name
 from cgtatlas.schemas.catalog import declared_tables
 from cgtatlas.store.dataset import is_part
 from cgtatlas.store.location import Location, MissingFileError
-from cgtatlas.store.manifest import MANIFESTS, DamagedFileError, TableManifest, table_path
-from cgtatlas.store.root import open_store
+from cgtatlas.store.manifest import MANIFESTS, TableManifest, table_path
+from cgtatlas.store.release import open_readable
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -37,7 +37,7 @@ def table_manifest(location: Location, name: str) -> TableManifest:
         pass
     stored = table_names(location)
     if name in stored:
-        raise DamagedFileError(location.describe(table_path(name)), "missing")
+        raise location.damaged(table_path(name), "missing")
     if name in declared_tables():
         raise InputError(f"{location.name} has no table {name}; `cgtatlas status` lists its tables")
     raise unknown_name("table", name, stored or declared_tables())
@@ -57,7 +57,7 @@ def exact_frame(rows: pa.Table) -> pd.DataFrame:
     import pandas as pd
     import pyarrow as pa
 
-    frame: pd.DataFrame = rows.to_pandas(use_threads=False)
+    frame: pd.DataFrame = rows.to_pandas(use_threads=False, ignore_metadata=True)
     for field in rows.schema:
         if field.nullable and (pa.types.is_integer(field.type) or pa.types.is_boolean(field.type)):
             kind = pd.Series([], dtype=field.type.to_pandas_dtype()).convert_dtypes().dtype
@@ -77,5 +77,7 @@ def read_table(
     *,
     columns: str | Sequence[str] | None = None,
 ) -> pd.DataFrame:
-    """A stored table as a pandas DataFrame. Raises `StoreError` if a file of it is damaged."""
-    return read_frame(open_store(store), name, [columns] if isinstance(columns, str) else columns)
+    """A table of a store or a release, as a DataFrame. Raises `StoreError` if it is damaged."""
+    return read_frame(
+        open_readable(store), name, [columns] if isinstance(columns, str) else columns
+    )

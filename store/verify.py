@@ -7,9 +7,8 @@ from typing import TypeVar
 
 from cgtatlas.base.advance import Advance
 from cgtatlas.store.dataset import is_part
-from cgtatlas.store.location import Location, MissingFileError
+from cgtatlas.store.location import DamagedFileError, Location, MissingFileError
 from cgtatlas.store.manifest import (
-    DamagedFileError,
     ShardManifest,
     StoredFile,
     TableManifest,

@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import sys
 from dataclasses import dataclass
 from itertools import count
@@ -20,6 +21,15 @@ for name in list(os.environ):
     if name.startswith(("AWS_", "PREFECT_", "DASK_", "SLURM_", "CGTATLAS_STORE")):
         del os.environ[name]
 os.environ.update(CREDENTIALS | NO_TELEMETRY | {"PREFECT_PROFILES_PATH": os.devnull})
+
+OFFLINE = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
 
 settings.register_profile(
     "seeded",
@@ -65,6 +75,18 @@ def stored(client, shared_folder):
 def s3():
     with s3_server() as server:
         yield server
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    program = next(filter(None, map(shutil.which, names)), None)
+    if program is None:
+        pytest.skip("needs chromium on PATH, or its path in CHROMIUM")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=OFFLINE)
 
 
 @dataclass

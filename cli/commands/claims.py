@@ -32,10 +32,10 @@ def command(
     from cgtatlas.figures.ledger import is_broken
     from cgtatlas.flows.outcome import raise_together
     from cgtatlas.flows.report import broken_claims, current_claims
-    from cgtatlas.store.root import open_store
+    from cgtatlas.store.release import open_readable
 
     is_wanted = reporting.claim_filter(words, statuses)
-    location = open_store(store)
+    location = open_readable(store)
     claims = watched(lambda watcher: current_claims(location, watcher))
     listed = list(filter(is_wanted, claims))
     if as_json:

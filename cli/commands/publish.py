@@ -48,7 +48,7 @@ def command(
     publication = _publication(destination, version, store, config)
     dataset = watched(
         lambda watcher: publish(publication, lambda store: _report(store, watcher), watcher),
-        keeps_work=False,
+        if_stopped="interrupted",
     )
     _print_release(publication.destination.describe(version), dataset, as_json)
 
@@ -88,14 +88,11 @@ def _report(store: Location, watcher: Watcher) -> dict[str, Checksum]:
 
 def _print_release(place: str, dataset: Dataset, as_json: bool) -> None:
     from cgtatlas.figures.words import counted
+    from cgtatlas.flows.release.cautions import cautions
 
-    settings, size = dataset.settings, sum(file.bytes for file in dataset.files.values())
-    given = {"creators": settings.creators, "license": settings.license}
-    if lacking := [key for key, value in given.items() if not value]:
-        note(
-            f"The release states no {' and no '.join(lacking)}. For the next version, fill in"
-            " the [publish] section of a --config file."
-        )
+    size = sum(file.bytes for file in dataset.files.values())
+    for caution in cautions(dataset):
+        note(caution)
     if as_json:
         result = {
             "release": place,

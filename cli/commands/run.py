@@ -54,7 +54,7 @@ def command(
     from cgtatlas.cli.run_summary import print_forecast, print_outcome
     from cgtatlas.flows.cluster.client import Cluster
     from cgtatlas.flows.outcome import raise_together
-    from cgtatlas.flows.pipeline import make_job, run_job
+    from cgtatlas.flows.pipeline import make_job, refuse_while_seeding, run_job
     from cgtatlas.flows.prefect.connection import prefect_orchestrator
 
     cluster = Cluster(**{name: flags.pop(name) for name in CLUSTER_FLAGS})
@@ -70,6 +70,7 @@ def command(
         is_forced=force,
     )
     if dry_run:
+        refuse_while_seeding(job)
         print_forecast(job, as_json)
         return
     result = watched(lambda watcher: run_job(job, watcher, prefect_orchestrator))

@@ -7,29 +7,27 @@ from cgtatlas.cli.arguments import json_option, store_option
 from cgtatlas.cli.output import print_columns, print_json
 
 
-@click.command("status", short_help="Show a store's studies and tables.")
+@click.command("status", short_help="Show the studies and tables of a store or a release.")
 @store_option
 @json_option
 def command(store: str, as_json: bool) -> None:
     """Show what each study was asked for, how far it has gone, and the tables."""
     from cgtatlas.base.units import size_text, time_text
-    from cgtatlas.flows.opening import previewed
-    from cgtatlas.flows.planning.status import study_statuses, table_statuses
+    from cgtatlas.base.user_input import printable
+    from cgtatlas.flows.upkeep.overview import overview
     from cgtatlas.store.address import open_location
 
-    location = previewed(open_location(store))
-    studies, tables = study_statuses(location), table_statuses(location)
+    found = overview(open_location(store))
+    studies, tables = found.studies, found.tables
     if as_json:
-        print_json(
-            {
-                "store": location.name,
-                "studies": {name: vars(study) for name, study in studies.items()},
-                "tables": {name: vars(table) for name, table in tables.items()},
-            }
-        )
+        parts = {"studies": studies, "tables": tables}
+        fields = {
+            kind: {name: vars(one) for name, one in some.items()} for kind, some in parts.items()
+        }
+        print_json(vars(found) | fields)
         return
     if not tables and all(study.state == "not run" for study in studies.values()):
-        click.echo(f"Nothing is stored at {location.name} yet; `cgtatlas run` fills it.")
+        click.echo(f"Nothing is stored at {found.store} yet; `cgtatlas run` fills it.")
         return
     study_rows = [
         (
@@ -45,11 +43,18 @@ def command(store: str, as_json: bool) -> None:
         (name, "damaged" if table.rows is None else f"{table.rows:,}", size_text(table.bytes))
         for name, table in tables.items()
     ]
-    click.echo(f"{location.name}\n")
+    click.echo(found.store)
+    if found.release:
+        click.echo(f"A release: {found.release['citation']}")
+    for parent in found.parents:
+        click.echo(f"Built on: {parent['citation']}")
+    for advice in found.interrupted:
+        click.echo(f"Unfinished: {advice}")
+    click.echo()
     print_columns([("study", "state", "shards", "CPU", "options"), *study_rows])
     for name, study in studies.items():
         for item, cause in study.failures.items():
-            click.echo(f"{name}: '{item}' failed: {cause}")
+            click.echo(printable(f"{name}: '{item}' failed: {cause}"))
     click.echo()
     print_columns([("table", "rows", "size"), *table_rows])
 

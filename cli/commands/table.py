@@ -30,12 +30,12 @@ def command(name: str, form: str, columns: str | None, limit: int | None, store:
     """Print the table NAME. `cgtatlas status` lists the tables."""
     from itertools import chain
 
-    from cgtatlas.store.root import open_store
+    from cgtatlas.store.release import open_readable
     from cgtatlas.store.spreadsheet import write_csv, write_json
     from cgtatlas.store.tables import read_batches
 
     wanted = list(dict.fromkeys(columns.replace(",", " ").split())) if columns else None
-    pieces = read_batches(open_store(store), name, wanted)
+    pieces = read_batches(open_readable(store), name, wanted)
     # Reading one piece first lets a refusal come before any output.
     pieces = chain([next(pieces)], pieces)
     write = write_csv if form == "csv" else write_json

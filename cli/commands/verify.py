@@ -19,7 +19,7 @@ def command(place: str | None, store: str, repair: bool, as_json: bool, **where:
     from cgtatlas.cli.interrupts import watched
     from cgtatlas.flows.cluster.client import Cluster
     from cgtatlas.flows.prefect.connection import prefect_orchestrator
-    from cgtatlas.flows.upkeep.verification import verify
+    from cgtatlas.flows.upkeep.verification import needs_seed, verify
 
     cluster = Cluster(**where)
     cluster.check()
@@ -38,6 +38,8 @@ def command(place: str | None, store: str, repair: bool, as_json: bool, **where:
             click.echo(f"Shards computed again: {verdict.computed:,}.")
         if not verdict.problems:
             click.echo(f"{verdict.name} is whole.")
+    if verdict.problems and all(map(needs_seed, verdict.problems)):
+        raise StoreError(f"{verdict.name} is not whole: {min(verdict.problems.values())}")
     if count := len(verdict.problems):
         files = "1 damaged file" if count == 1 else f"{count:,} damaged files"
         advice = "fetch it again" if verdict.is_release else "`cgtatlas verify --repair` mends it"

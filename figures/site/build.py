@@ -1,6 +1,7 @@
 """The site's folder: its pages, with its own copies of the figures and of the small tables."""
 
 import io
+from typing import Any
 
 from cgtatlas.base.advance import Advance
 from cgtatlas.base.digest import digest_of
@@ -9,10 +10,11 @@ from cgtatlas.base.sources import file_of
 from cgtatlas.figures.products import Contents, Product, ProductFolder
 from cgtatlas.figures.site.inputs import PAGES, site_code
 from cgtatlas.figures.site.pages import render_pages
+from cgtatlas.store.location import Location
 from cgtatlas.store.manifest import TableManifest
-from cgtatlas.store.parquet import open_parquet
+from cgtatlas.store.part import Part
 from cgtatlas.store.spreadsheet import write_csv
-from cgtatlas.store.tables import read_batches, table_manifest
+from cgtatlas.store.tables import read_batches, table_manifest, table_names
 
 MAX_DOWNLOAD_VALUES = 150_000
 MAX_DOWNLOAD_STORED_BYTES = 1_000_000
@@ -36,12 +38,19 @@ def build_site(figures: ProductFolder, contents: Contents, progress: Advance) ->
             kept.add(_write_download(site, manifest))
         for name in site.products.keys() - kept:
             site.drop(name)
-        pages = render_pages(figures, manifests, {manifest.name for manifest in small})
-        files = site.write({f"site/{name}": text.encode() for name, text in pages.items()})
+        files = site.write(render_pages(figures, manifests, {table.name for table in small}))
         site.put(PAGES, Product(site_code(figures, contents), files=files))
         progress("site", total, total)
     finally:
         site.save()
+
+
+def release_pages(store: Location, release: Any) -> dict[str, bytes]:
+    """The pages of a site that is up to date, with the credit of a release on each."""
+    site = ProductFolder(store, "site")
+    manifests = {name: table_manifest(store, name) for name in table_names(store)}
+    downloads = {name for name in manifests if f"data/{name}" in site.products}
+    return render_pages(ProductFolder(store, "figures"), manifests, downloads, release)
 
 
 def _refuse_foreign_site(site: ProductFolder) -> None:
@@ -56,7 +65,7 @@ def _is_small(site: ProductFolder, table: TableManifest) -> bool:
     if table.rows > MAX_DOWNLOAD_VALUES or table.stored_bytes > MAX_DOWNLOAD_STORED_BYTES:
         return False
     # Rows alone would mislead: one row may hold a list of thousands.
-    footers = [open_parquet(site.location, part).metadata for part in table.parts]
+    footers = [Part(site.location, part).footer for part in table.parts]
     groups = [footer.row_group(i) for footer in footers for i in range(footer.num_row_groups)]
     values = sum(group.column(i).num_values for group in groups for i in range(group.num_columns))
     return bool(values <= MAX_DOWNLOAD_VALUES)

@@ -50,9 +50,12 @@ def _environment() -> jinja2.Environment:
 
 
 def render_pages(
-    figures: ProductFolder, manifests: Mapping[str, TableManifest], downloads: Set[str]
-) -> dict[str, str]:
-    """By file name."""
+    figures: ProductFolder,
+    manifests: Mapping[str, TableManifest],
+    downloads: Set[str],
+    release: Any = None,
+) -> dict[str, bytes]:
+    """By path. `release.html` shows what it needs of a release."""
     claims = ledger.claim_rows(figures)
     failing = list(filter(_fails, claims))
     environment = _environment()
@@ -63,6 +66,7 @@ def render_pages(
         "failing": failing,
         "manifests": manifests,
         "downloads": downloads,
+        "release": release,
         "tally": ledger.tally,
         "is_broken": ledger.is_broken,
     }
@@ -77,4 +81,5 @@ def render_pages(
         pages |= page(name, "subject", subject=subject)
     pages |= page("claims")
     pages |= page("survey", survey=read_survey(figures.location, manifests))
-    return pages | page("data", declared=declared_tables())
+    pages |= page("data", declared=declared_tables())
+    return {f"site/{name}": text.encode() for name, text in pages.items()}

@@ -16,9 +16,9 @@ from cgtatlas.schemas.table import Table
 from cgtatlas.shard import Facts
 from cgtatlas.store.checksum import Checksum
 from cgtatlas.store.host_cache import cached_file
-from cgtatlas.store.location import Location
-from cgtatlas.store.manifest import DamagedFileError, ShardManifest, StoredFile
-from cgtatlas.store.parquet import read_parquet
+from cgtatlas.store.location import DamagedFileError, Location
+from cgtatlas.store.manifest import ShardManifest, StoredFile
+from cgtatlas.store.part import read_parquet
 
 # Many shards read the same inputs, so a worker caches them. Each run has a new `Location`,
 # which is part of the cache key, so a repaired file is read afresh.

@@ -14,8 +14,8 @@ from cgtatlas.flows.cluster.orders import Batch, Failure, Order
 from cgtatlas.flows.cluster.shard_run import run_shard
 from cgtatlas.flows.planning.step_codes import step_sources
 from cgtatlas.store.address import open_location
-from cgtatlas.store.location import Location, MissingFileError
-from cgtatlas.store.manifest import DamagedFileError, ShardManifest
+from cgtatlas.store.location import DamagedFileError, Location, MissingFileError
+from cgtatlas.store.manifest import ShardManifest
 from cgtatlas.store.root import is_marked
 
 _OPEN_FILES = 10_240

@@ -1,6 +1,5 @@
 """Whether the work that is left fits the machine."""
 
-import shutil
 from dataclasses import dataclass, replace
 
 from cgtatlas.base.resources import Memory
@@ -43,10 +42,8 @@ def shortage(plan: Plan, needs: Estimate, machine: Machine) -> str | None:
         alone = estimate(plan, replace(machine, workers_on_a_host=1))
         if alone and alone.memory_bytes > machine.process_memory.bytes:
             return f"{machine.process_memory} to a process"
-    if root := plan.location.root:
-        free = shutil.disk_usage(next(p for p in (root, *root.parents) if p.exists())).free
-        if needs.disk_bytes > free:
-            return f"the disk has {size_text(free)} free"
+    if needs.disk_bytes > (free := plan.location.free_bytes()):
+        return f"the disk has {size_text(free)} free"
     if needs.cpu_seconds / machine.workers > MAX_SECONDS:
         return f"a run may take {time_text(MAX_SECONDS)}"
     return None

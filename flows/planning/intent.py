@@ -45,7 +45,11 @@ def with_defaults(study: Study, stored: Params) -> Params:
 
 
 def read_study_record(location: Location, study: Study) -> StudyRecord:
-    record = current_record(location, study.name, (table.name for table in study.tables))
+    tables = (table.name for table in study.tables)
+    return with_all_options(study, current_record(location, study.name, tables))
+
+
+def with_all_options(study: Study, record: StudyRecord) -> StudyRecord:
     commit = record.commit
     return replace(
         record,

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from cgtatlas.flows.planning.step_codes import step_code
 from cgtatlas.flows.study import Earlier, NotComputedYetError, Params, Shard, Stage, Step, Study
 from cgtatlas.store.dataset import is_current
 from cgtatlas.store.location import Location
-from cgtatlas.store.manifest import StoredFile
+from cgtatlas.store.manifest import ShardManifest, StoredFile
 from cgtatlas.store.records import Commit
 from cgtatlas.store.shards import StoredShards, inputs_digest, shard_key
 
@@ -43,28 +43,37 @@ class Plan:
     params: Params
     failed_before: Mapping[str, str] = field(default_factory=dict)
     """The failed items that are not to be tried again."""
+    finished: Mapping[str, ShardManifest] | None = None
+    """By key, the shards that count as stored, if they are not just the store's."""
     stages: list[Stage] = field(default_factory=list)
     is_partial: bool = False
     """Whether more stages follow that depend on results not yet computed."""
 
     def walk(self) -> Iterator[Stage]:
         """Add the stages one by one, with each shard's key, and its manifest if it is stored."""
-        stored = StoredShards(self.location, self.study.name)
+        stored = self._manifests()
         earlier = [Earlier(self._stored_shards, self.failed_before)] * self.study.reads_earlier
         for stage in self.study.plan(self.params, *earlier):
             digests = InputDigests()
             new = [shard for shard in stage.shards if shard.manifest is None]
             for shard in new:
                 shard.key = shard_key(step_code(shard.step), shard.params, digests.of(shard))
-            manifests = stored.manifests(shard.key for shard in new)
+            manifests = stored([shard.key for shard in new])
             for shard in new:
                 shard.manifest = manifests.get(shard.key)
             self.stages.append(Stage(stage.name, tuple(stage.shards), stage.failures))
             yield self.stages[-1]
 
+    def _manifests(self) -> Callable[[Sequence[str] | None], Mapping[str, ShardManifest]]:
+        """A way to look up some keys, or all in order."""
+        if self.finished is None:
+            return StoredShards(self.location, self.study.name).manifests
+        ordered = dict(sorted(self.finished.items()))
+        return lambda keys: ordered
+
     def _stored_shards(self, steps: Sequence[Step]) -> list[Shard]:
         by_code, shards = {step_code(step): step for step in steps}, []
-        for manifest in StoredShards(self.location, self.study.name).manifests().values():
+        for manifest in self._manifests()(None).values():
             if step := by_code.get(manifest.code):
                 shard = Shard(step, manifest.name, manifest.params)
                 shard.key, shard.manifest = manifest.key, manifest
@@ -131,10 +140,14 @@ def label(stage: Stage, shard: Shard) -> str:
 
 
 def make_plan(
-    location: Location, study: Study, params: Params, failed_before: Mapping[str, str] | None = None
+    location: Location,
+    study: Study,
+    params: Params,
+    failed_before: Mapping[str, str] | None = None,
+    finished: Mapping[str, ShardManifest] | None = None,
 ) -> Plan:
     """As much of the plan as can be known without computing."""
-    plan = Plan(location, study, params, failed_before or {})
+    plan = Plan(location, study, params, failed_before or {}, finished)
     try:
         for _ in plan.walk():
             pass

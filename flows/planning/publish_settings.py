@@ -62,6 +62,27 @@ class Settings:
     def doi_url(self) -> str | None:
         return self.doi and f"https://doi.org/{self.doi}"
 
+    @property
+    def address(self) -> str | None:
+        return self.doi_url or self.url
+
+    def citation(self, version: str) -> str:
+        creators = "; ".join(creator.name for creator in self.creators)
+        year = self.date and f"({self.date[:4]})"
+        parts = [
+            " ".join(filter(None, [creators, year])),
+            self.title,
+            f"Version {version} [Data set]",
+        ]
+        sentences = [part if part[-1] in ".?!" else f"{part}." for part in parts if part]
+        return " ".join(filter(None, [*sentences, self.address]))
+
+    def as_credit(self) -> dict[str, Any]:
+        """What a later release must repeat of it, in the form of the `[publish]` section."""
+        creators = [{key: v for key, v in vars(c).items() if v} for c in self.creators]
+        fields = vars(self) | {"creators": creators, "description": None, "keywords": None}
+        return {key: value for key, value in fields.items() if value}
+
 
 def check_version(version: str) -> None:
     if not _VERSION.fullmatch(version):

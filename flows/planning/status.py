@@ -1,15 +1,15 @@
 """What a store was asked for, what it holds, and whether today's code would keep that."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from cgtatlas.flows.planning.intent import read_study_record
 from cgtatlas.flows.planning.plan import committed_plan
 from cgtatlas.flows.planning.registry import load_study, study_names
 from cgtatlas.flows.study import Params
-from cgtatlas.store.location import Location, MissingFileError
-from cgtatlas.store.manifest import DamagedFileError
+from cgtatlas.store.location import DamagedFileError, Location, MissingFileError
 from cgtatlas.store.records import Commit, StudyRecord, record_path
+from cgtatlas.store.seedings import seeded_studies
 from cgtatlas.store.shards import StoredShards
 from cgtatlas.store.tables import table_manifest, table_names
 
@@ -27,6 +27,21 @@ class StudyStatus:
     shards: int = 0
     cpu_seconds: float = 0
     peak_bytes: int = 0
+
+    @classmethod
+    def of(cls, state: str, record: StudyRecord) -> "StudyStatus":
+        commit = record.commit
+        if commit is None:
+            return cls(state, record.goal or {})
+        return cls(
+            state,
+            record.goal or {},
+            commit.params,
+            {record.spellings.get(item, item): why for item, why in commit.failures.items()},
+            len(commit.labels),
+            sum(manifest.cpu_seconds for manifest in commit.manifests.values()),
+            max((manifest.peak_bytes for manifest in commit.manifests.values()), default=0),
+        )
 
 
 @dataclass(frozen=True)
@@ -66,19 +81,14 @@ def study_status(location: Location, name: str) -> StudyStatus:
         if was_run and not _is_record_whole(location, name):
             return StudyStatus("damaged", goal or {})
         return StudyStatus("not run" if goal is None else "unfinished", goal or {})
-    return StudyStatus(
-        _state(location, name, goal, commit),
-        goal,
-        commit.params,
-        {record.spellings.get(item, item): why for item, why in commit.failures.items()},
-        len(commit.labels),
-        sum(manifest.cpu_seconds for manifest in commit.manifests.values()),
-        max((manifest.peak_bytes for manifest in commit.manifests.values()), default=0),
-    )
+    return StudyStatus.of(_state(location, name, goal, commit), record)
 
 
 def study_statuses(location: Location) -> dict[str, StudyStatus]:
-    return {name: study_status(location, name) for name in study_names()}
+    statuses = {name: study_status(location, name) for name in study_names()}
+    for name in seeded_studies(location).keys() & statuses.keys():
+        statuses[name] = replace(statuses[name], state="unfinished")
+    return statuses
 
 
 def table_statuses(location: Location) -> dict[str, TableStatus]:

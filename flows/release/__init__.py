@@ -1,1 +1,1 @@
-"""Releases: a store's results as one immutable dataset, and a new store from them."""
+"""Releases: a store's results as one immutable dataset."""

@@ -1,17 +1,28 @@
 """The dataset card: a README with the data dictionary."""
 
-import json
+import re
 from collections.abc import Iterator
-from typing import Any
 
+from cgtatlas.figures.words import counted, show
+from cgtatlas.flows.planning.publish_settings import Settings
 from cgtatlas.flows.planning.registry import load_study
+from cgtatlas.flows.release.changes import changes_since
 from cgtatlas.flows.release.citation import yaml_text
 from cgtatlas.flows.release.dataset import Dataset, stated
 from cgtatlas.flows.release.markdown import markdown_table, markdown_text, prose_cell
-from cgtatlas.flows.release.record import ReleasedTable
+from cgtatlas.flows.release.notice import NOTICE, SCOPE, taken
+from cgtatlas.flows.release.parents import Parent, brief_options
 from cgtatlas.schemas.table import Column
+from cgtatlas.store.release_record import ReleasedTable
 
-_LONGEST_PARAMETER = 60
+_HUB_NAMES = {
+    "ODbL-1.0": "odbl",
+    "ODC-By-1.0": "odc-by",
+    "PDDL-1.0": "pddl",
+    "GPL-3.0-only": "gpl-3.0",
+    "GPL-3.0-or-later": "gpl-3.0",
+}
+"""Where Hugging Face's name for a licence is not its SPDX identifier in lower case."""
 _FILES = (
     ("`tables/NAME/`", "Each table, as one Parquet file."),
     ("`csv/`", "The small tables again. Lists are JSON, and bytes are hexadecimal."),
@@ -20,6 +31,7 @@ _FILES = (
     ("`provenance.json`", "All parameters, hashes of the code, and versions of the libraries."),
     ("`datapackage.json`, `croissant.json`", "The tables, described for programs."),
     ("`CITATION.cff`, `.zenodo.json`", "For citing and depositing."),
+    (f"`{NOTICE}`", "The creators and licence of this release, and of any that it builds on."),
     ("`seed/`", "What cgtatlas needs, beside the tables, to compute further."),
     ("`SHA256SUMS`, `cgtatlas-release.json`", "The checksum of every file."),
 )
@@ -37,13 +49,22 @@ again, run `cgtatlas seed RELEASE --store STORE`, and then `cgtatlas run --store
 limits."""
 
 
+def _hub_licence(settings: Settings) -> dict[str, str | None]:
+    if settings.spdx:
+        return {"license": _HUB_NAMES.get(settings.spdx, settings.spdx.lower())}
+    if not settings.license:
+        return {}
+    # The Hub takes only these characters in the name.
+    name = "-".join(re.findall(r"[a-z0-9.]+", settings.license.lower())) or "custom"
+    return {"license": "other", "license_name": name, "license_link": settings.license_url}
+
+
 def _front_matter(dataset: Dataset) -> str:
     """As Hugging Face reads it."""
     settings = dataset.settings
     fields = {
         "pretty_name": settings.title,
-        "license": settings.license and (settings.spdx or "other").lower(),
-        "license_link": settings.license_url,
+        **_hub_licence(settings),
         "tags": settings.keywords,
         "configs": [{"config_name": t.name, "data_files": t.path} for t in dataset.tables],
     }
@@ -58,18 +79,52 @@ def _credits(dataset: Dataset) -> Iterator[str]:
     for creator in settings.creators:
         known = filter(None, [creator.name, creator.affiliation, creator.orcid_url])
         yield f"- Creator: {markdown_text('; '.join(known))}"
-    if settings.license:
-        yield f"- Licence: {markdown_text(settings.license)}, <{settings.license_address}>"
-    else:
-        yield "- Licence: none is stated"
+    scope = " for what it adds to [the releases below](#built-on)" if dataset.parents else ""
+    yield f"- Licence: {_licence(settings)}{scope}"
     yield f"- Cite as: {markdown_text(dataset.citation)}"
 
 
-def _parameter(name: str, value: Any) -> str:
-    text = json.dumps(value, ensure_ascii=False)
-    if len(text) > _LONGEST_PARAMETER:
-        text = f"{len(value):,} entries" if isinstance(value, list) else "see provenance.json"
-    return f"`{name}` = {markdown_text(text)}"
+def _licence(settings: Settings) -> str:
+    if settings.license:
+        return f"{markdown_text(settings.license)}, <{settings.license_address}>"
+    return "none is stated"
+
+
+def _lineage(dataset: Dataset) -> Iterator[str]:
+    if not dataset.parents:
+        return
+    yield from ("## Built on", SCOPE)
+    for parent in dataset.parents:
+        lines = [
+            markdown_text(parent.citation),
+            f"Licence: {_licence(parent.settings) if parent.credit else 'not known'}",
+            markdown_text(taken(parent)),
+        ]
+        yield "- " + "\n  - ".join(lines)
+    for parent in (parent for parent in dataset.parents if parent.is_direct):
+        title = markdown_text(f"{parent.settings.title}, version {parent.version}")
+        yield f"### Changes since {title}"
+        yield from _changes(dataset, parent)
+
+
+def _changes(dataset: Dataset, parent: Parent) -> Iterator[str]:
+    def shown(value: object) -> str:
+        return "none" if value is None else markdown_text(show(value))
+
+    changes = changes_since(parent, dataset)
+    if changes.new_studies:
+        yield f"Studies that are not from it: {', '.join(f'`{s}`' for s in changes.new_studies)}."
+    for header, changed in (
+        (("Option", "Then", "Now"), changes.options),
+        (("Table", "Rows then", "Rows now"), changes.tables),
+    ):
+        if changed:
+            rows = [(f"`{name}`", *map(shown, both.values())) for name, both in changed.items()]
+            yield markdown_table(header, rows)
+    yield (
+        f"{counted(len(changes.same_tables), 'table')} of it came through unchanged."
+        " `cgtatlas diff OLD NEW` compares two releases row by row."
+    )
 
 
 def _studies(dataset: Dataset) -> str:
@@ -77,7 +132,10 @@ def _studies(dataset: Dataset) -> str:
         (
             f"`{name}`",
             prose_cell(load_study(name).summary),
-            "; ".join(_parameter(*item) for item in index.commit.params.items()),
+            "; ".join(
+                f"`{option}` = {markdown_text(text)}"
+                for option, text in brief_options(index.commit.params).items()
+            ),
         )
         for name, index in dataset.studies.items()
     ]
@@ -121,6 +179,7 @@ def card(dataset: Dataset) -> str:
         f"# {markdown_text(dataset.settings.title)}",
         markdown_text(dataset.description),
         "\n".join(_credits(dataset)),
+        *_lineage(dataset),
         "## Use",
         _USE.format(name=example.name),
         "## Files",

@@ -3,25 +3,9 @@
 from collections.abc import Mapping
 
 from cgtatlas.base.advance import Advance
-from cgtatlas.flows.release.record import RECORD, SUMS, ReleaseRecord, sums_text
 from cgtatlas.store.checksum import Checksum
-from cgtatlas.store.location import Location, MissingFileError
-from cgtatlas.store.manifest import DamagedFileError
-from cgtatlas.store.root import MARKER
-
-
-def is_release(location: Location) -> bool:
-    """Whether the location holds a release, be it whole or damaged."""
-    if location.exists(RECORD):
-        return True
-    has_signs = location.exists(SUMS) and location.exists("provenance.json")
-    return has_signs and not location.exists(MARKER)
-
-
-def versions_in(location: Location) -> list[str]:
-    """The releases in a folder that `publish` was given."""
-    paths = (path.partition("/") for path in location.list())
-    return sorted(version for version, _, rest in paths if rest == RECORD)
+from cgtatlas.store.location import DamagedFileError, Location, MissingFileError
+from cgtatlas.store.release_record import RECORD, SUMS, ReleaseRecord, sums_text
 
 
 def file_problems(

@@ -1,13 +1,13 @@
-"""`CITATION.cff`, and the metadata of a Zenodo deposit."""
+"""`CITATION.cff`."""
 
-import html
 import json
 from typing import Any
 
 import yaml
 
-from cgtatlas.flows.planning.publish_settings import Creator
-from cgtatlas.flows.release.dataset import Dataset, json_text, stated
+from cgtatlas.flows.planning.publish_settings import Creator, Settings
+from cgtatlas.flows.release.dataset import Dataset, stated
+from cgtatlas.flows.release.notice import taken
 
 
 class _Quoting(yaml.SafeDumper):
@@ -37,46 +37,34 @@ def _author(creator: Creator) -> dict[str, Any]:
     return stated(names | {"affiliation": creator.affiliation, "orcid": creator.orcid_url})
 
 
-def citation_file(dataset: Dataset) -> str:
-    settings = dataset.settings
-    document = {
-        "cff-version": "1.2.0",
-        "message": "If you use these data, please cite them as below.",
-        "type": "dataset",
+def _work(settings: Settings, version: str) -> dict[str, Any]:
+    return {
         "title": settings.title,
-        "version": dataset.version,
-        "abstract": dataset.description,
+        "version": version,
         # The format requires an author, and accepts an empty entry.
         "authors": [_author(creator) for creator in settings.creators] or [{}],
         "license": settings.spdx,
         "license-url": settings.license_url,
-        "keywords": settings.keywords,
         "doi": settings.doi,
         "url": settings.url,
         "date-released": settings.date,
     }
-    return yaml_text(stated(document))
 
 
-def zenodo(dataset: Dataset) -> str:
-    settings = dataset.settings
-    paragraphs = dataset.description.split("\n\n")
-    has_other_license = settings.license and not settings.spdx
-    terms = f"Licence: {settings.license}, {settings.license_url}"
+def citation_file(dataset: Dataset) -> str:
+    references = [
+        stated({"type": "data", **_work(parent.settings, parent.version), "notes": taken(parent)})
+        for parent in dataset.parents
+    ]
+    also = ", and the releases that they build on" if references else ""
     document = {
-        "upload_type": "dataset",
-        "title": settings.title,
-        "version": dataset.version,
-        "description": "".join(f"<p>{html.escape(p, quote=False)}</p>" for p in paragraphs),
-        "creators": [
-            stated({"name": c.name, "affiliation": c.affiliation, "orcid": c.orcid})
-            for c in settings.creators
-        ],
-        "access_right": settings.spdx and "open",
-        "license": settings.spdx,
-        "notes": html.escape(terms, quote=False) if has_other_license else None,
-        "keywords": settings.keywords,
-        "doi": settings.doi,
-        "publication_date": settings.date,
+        "cff-version": "1.2.0",
+        "message": f"If you use these data, please cite them as below{also}.",
+        "type": "dataset",
+        **_work(dataset.settings, dataset.version),
+        "abstract": dataset.description,
+        "keywords": dataset.settings.keywords,
+        # The format allows no two that are equal.
+        "references": list({json.dumps(one): one for one in references}.values()),
     }
-    return json_text(stated(document))
+    return yaml_text(stated(document))

@@ -1,16 +1,14 @@
-"""A table's many parts as one Parquet file, and that file cut into the same parts again."""
+"""A table's many parts as one Parquet file."""
 
 import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import BinaryIO
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from cgtatlas.schemas.table import Table
 from cgtatlas.store.parquet import pandas_hints, writer_options
-from cgtatlas.store.scan import BATCH_ROWS
 
 GROUP_ROWS = 2**20
 GROUP_BYTES = 64 * 2**20
@@ -44,24 +42,3 @@ def compact(table: Table, pieces: Iterable[pa.Table], target: Path) -> None:
     with pq.ParquetWriter(target, schema, **writer_options(table)) as writer:
         for group in _row_groups(pieces):
             writer.write_table(group.combine_chunks().cast(schema), group.num_rows)
-
-
-def cut(table: Table, source: BinaryIO, sizes: Iterable[int]) -> Iterator[pa.Table]:
-    """Consecutive parts of so many rows each. A part is short only if the file ends."""
-    schema = table.arrow_schema()
-    file = pq.ParquetFile(source)
-    # Asked for many row groups at once, Arrow would keep those that it has read.
-    batches = (
-        pa.RecordBatch.from_arrays(batch.columns, schema=schema)
-        for group in range(file.num_row_groups)
-        for batch in file.iter_batches(BATCH_ROWS, [group], use_threads=False)
-    )
-    rest = schema.empty_table()
-    for size in sizes:
-        held, rows = rest.to_batches(), rest.num_rows
-        while rows < size and (batch := next(batches, None)) is not None:
-            held.append(batch)
-            rows += batch.num_rows
-        joined = pa.Table.from_batches(held, schema)
-        yield joined.slice(0, size)
-        rest = joined.slice(min(size, rows))

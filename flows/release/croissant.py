@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from cgtatlas.flows.planning.publish_settings import Creator
+from cgtatlas.flows.planning.publish_settings import Creator, Settings
 from cgtatlas.flows.release.dataset import Dataset, json_text, stated
-from cgtatlas.flows.release.record import ReleasedTable
+from cgtatlas.flows.release.parents import Parent
 from cgtatlas.schemas.table import Column
+from cgtatlas.store.release_record import ReleasedTable
 
 _TERMS = (
     *("citeAs", "column", "equivalentProperty", "extract", "field", "fileObject", "fileProperty"),
@@ -71,22 +72,34 @@ def _creator(creator: Creator) -> dict[str, Any]:
     return stated({"@type": kind, "name": creator.name, "url": creator.orcid_url})
 
 
+def _work(settings: Settings, version: str) -> dict[str, Any]:
+    return {
+        "name": settings.title,
+        "version": version,
+        "url": settings.url or settings.doi_url,
+        "identifier": settings.doi_url,
+        "datePublished": settings.date,
+        "license": settings.license_address,
+        "creator": [_creator(creator) for creator in settings.creators],
+    }
+
+
+def _parent(parent: Parent) -> dict[str, Any]:
+    """Not an `sc:Dataset`: readers expect one of those in a file."""
+    return stated({"@type": "sc:CreativeWork", **_work(parent.settings, parent.version)})
+
+
 def croissant(dataset: Dataset) -> str:
     settings = dataset.settings
     document = {
         "@context": _CONTEXT,
         "@type": "sc:Dataset",
         "conformsTo": "http://mlcommons.org/croissant/1.0",
-        "name": settings.title,
+        **_work(settings, dataset.version),
         "description": dataset.description,
-        "version": dataset.version,
-        "url": settings.url or settings.doi_url,
-        "identifier": settings.doi_url,
-        "datePublished": settings.date,
-        "license": settings.license_address,
-        "creator": [_creator(creator) for creator in settings.creators],
         "keywords": settings.keywords,
         "citeAs": dataset.citation,
+        "isBasedOn": [_parent(parent) for parent in dataset.parents],
         "distribution": [_file(dataset, table) for table in dataset.tables],
         "recordSet": [_record_set(table) for table in dataset.tables],
     }

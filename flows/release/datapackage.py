@@ -4,8 +4,8 @@ from typing import Any
 
 from cgtatlas.flows.release.dataset import Dataset, json_text, stated
 from cgtatlas.flows.release.markdown import markdown_text
-from cgtatlas.flows.release.record import ReleasedTable
 from cgtatlas.schemas.table import Column
+from cgtatlas.store.release_record import ReleasedTable
 
 _TYPES = {"int": "integer", "uint": "integer", "float": "number", "bool": "boolean"}
 _CSV_TYPES = _TYPES | {"string": "string", "list": "array", "binary": "string"}
@@ -64,6 +64,10 @@ def datapackage(dataset: Dataset) -> str:
         "keywords": settings.keywords,
         "licenses": [stated(licence)] if settings.license else None,
         "contributors": [stated(contributor) for contributor in contributors],
+        "sources": [
+            stated({"title": parent.citation, "path": parent.settings.address})
+            for parent in dataset.parents
+        ],
         "resources": [
             _resource(dataset, table, path)
             for table in dataset.tables

@@ -8,8 +8,9 @@ from typing import Any
 from cgtatlas.flows.planning.publish_settings import Settings
 from cgtatlas.flows.planning.registry import load_study
 from cgtatlas.flows.release.bundle import StudyIndex
-from cgtatlas.flows.release.record import ReleasedTable
+from cgtatlas.flows.release.parents import Parent
 from cgtatlas.store.checksum import Checksum
+from cgtatlas.store.release_record import ReleasedTable
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,7 @@ class Dataset:
     studies: Mapping[str, StudyIndex]
     tables: Sequence[ReleasedTable]
     files: Mapping[str, Checksum]
+    parents: Sequence[Parent] = ()
 
     @property
     def description(self) -> str:
@@ -27,16 +29,7 @@ class Dataset:
 
     @property
     def citation(self) -> str:
-        settings = self.settings
-        creators = "; ".join(creator.name for creator in settings.creators)
-        year = settings.date and f"({settings.date[:4]})"
-        parts = [
-            " ".join(filter(None, [creators, year])),
-            settings.title,
-            f"Version {self.version} [Data set]",
-        ]
-        sentences = [part if part[-1] in ".?!" else f"{part}." for part in parts if part]
-        return " ".join(filter(None, [*sentences, settings.doi_url or settings.url]))
+        return self.settings.citation(self.version)
 
 
 def stated(fields: Mapping[str, Any]) -> dict[str, Any]:

@@ -10,12 +10,13 @@ from pathlib import Path
 from filelock import FileLock
 
 from cgtatlas.base.errors import InputError, StoreError
-from cgtatlas.flows.release.check import is_release
-from cgtatlas.flows.release.record import SUMS, sums_text
+from cgtatlas.store.blocks import hashed_blocks
 from cgtatlas.store.checksum import Checksum
 from cgtatlas.store.folder import Folder, write_failure
 from cgtatlas.store.location import Location
 from cgtatlas.store.lock import exclusive
+from cgtatlas.store.release import is_release
+from cgtatlas.store.release_record import SUMS, sums_text
 
 UNFINISHED = ".cgtatlas-unfinished"
 
@@ -25,13 +26,16 @@ class Draft:
     location: Location
     folder: str
     files: dict[str, Checksum] = field(default_factory=dict)
+    blocks: dict[str, list[str]] = field(default_factory=dict)
 
     @contextmanager
     def writing(self, path: str) -> Iterator[Path]:
         with self.location.writing(f"{self.folder}/{path}") as temporary:
             yield temporary
             with temporary.open("rb") as file:
-                self.files[path] = Checksum.of(file)
+                self.files[path], hashes = hashed_blocks(file)
+        if len(hashes) > 1:
+            self.blocks[path] = hashes
 
     def write(self, path: str, content: bytes) -> None:
         with self.writing(path) as temporary:

@@ -6,7 +6,9 @@ from importlib import metadata
 from typing import Any
 
 from cgtatlas.flows.release.bundle import StudyIndex
+from cgtatlas.flows.release.changes import changes_since
 from cgtatlas.flows.release.dataset import Dataset, json_text, stated
+from cgtatlas.flows.release.parents import Parent
 
 _LIBRARIES = (
     *("dask", "distributed", "llvmlite", "matplotlib", "numba"),
@@ -30,6 +32,11 @@ def _study(index: StudyIndex) -> dict[str, Any]:
     }
 
 
+def _parent(dataset: Dataset, parent: Parent) -> dict[str, Any]:
+    changes = vars(changes_since(parent, dataset)) if parent.is_direct else None
+    return parent.described() | {"changes": changes}
+
+
 def provenance(dataset: Dataset) -> str:
     document = {
         "version": dataset.version,
@@ -37,6 +44,7 @@ def provenance(dataset: Dataset) -> str:
         "python": platform.python_version(),
         "libraries": {name: metadata.version(name) for name in _LIBRARIES},
         "studies": {name: _study(index) for name, index in dataset.studies.items()},
+        "parents": [_parent(dataset, parent) for parent in dataset.parents],
         "tables": {
             table.name: {"study": table.study, "rows": table.rows, "content": table.content}
             for table in dataset.tables

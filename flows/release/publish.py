@@ -1,37 +1,41 @@
 """From a store to a release."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
 
-import pyarrow as pa
-
 from cgtatlas.base.advance import Advance
 from cgtatlas.base.errors import StoreError
+from cgtatlas.figures.site.build import release_pages
 from cgtatlas.flows.opening import for_writing_if_allowed
 from cgtatlas.flows.planning.publish_settings import Settings, check_version
 from cgtatlas.flows.progress import Watcher
 from cgtatlas.flows.release.bundle import StudyIndex, write_bundle
 from cgtatlas.flows.release.card import card
-from cgtatlas.flows.release.citation import citation_file, zenodo
+from cgtatlas.flows.release.cautions import with_own_doi
+from cgtatlas.flows.release.citation import citation_file
 from cgtatlas.flows.release.compact import compact
 from cgtatlas.flows.release.croissant import croissant
 from cgtatlas.flows.release.datapackage import datapackage
 from cgtatlas.flows.release.dataset import Dataset
 from cgtatlas.flows.release.draft import Draft, drafting, refuse_if_taken
+from cgtatlas.flows.release.notice import NOTICE, notice
+from cgtatlas.flows.release.parents import stored_parents
 from cgtatlas.flows.release.provenance import provenance
 from cgtatlas.flows.release.readiness import finished_studies
-from cgtatlas.flows.release.record import (
+from cgtatlas.flows.release.zenodo import zenodo
+from cgtatlas.schemas.catalog import declared_tables
+from cgtatlas.store.checksum import Checksum
+from cgtatlas.store.location import Location
+from cgtatlas.store.manifest import TableManifest, encode_record
+from cgtatlas.store.release_record import (
     RECORD,
     ReleasedTable,
     ReleaseRecord,
     bundle_path,
 )
-from cgtatlas.schemas.catalog import declared_tables
-from cgtatlas.store.checksum import Checksum
-from cgtatlas.store.location import Location
-from cgtatlas.store.manifest import DamagedFileError, TableManifest, encode_record
+from cgtatlas.store.rows import Counting
 from cgtatlas.store.spreadsheet import write_csv
 from cgtatlas.store.tables import read_batches, table_manifest, table_names
 
@@ -42,6 +46,7 @@ _DOCUMENTS: dict[str, Callable[[Dataset], str]] = {
     ".zenodo.json": zenodo,
     "CITATION.cff": citation_file,
     "README.md": card,
+    NOTICE: notice,
     "croissant.json": croissant,
     "datapackage.json": datapackage,
 }
@@ -66,6 +71,8 @@ def publish(publication: Publication, report: Report, watcher: Watcher) -> Datas
     with ExitStack() as stack:
         store = stack.enter_context(for_writing_if_allowed(store, watcher.note))
         studies = {name: StudyIndex.of(store, name) for name in finished_studies(store, advance)}
+        parents = stored_parents(store, studies)
+        settings = with_own_doi(publication.settings, destination, parents, watcher.note)
         shown = report(store)
         manifests = _public_tables(store, studies)
         tables = [
@@ -85,12 +92,20 @@ def publish(publication: Publication, report: Report, watcher: Watcher) -> Datas
         for name, index in studies.items():
             with draft.writing(bundle_path(name)) as target:
                 write_bundle(store, index, target, partial(advance, f"packing: {name}"))
-        _copy_report(draft, store, shown, advance)
+        dataset = Dataset(settings, version, studies, tables, draft.files, parents)
+        _copy_report(draft, store, shown, dataset, advance)
         # The metadata is written last, so that an interrupted publish never looks like a release.
-        dataset = Dataset(publication.settings, version, studies, tables, draft.files)
         for path, describe in _DOCUMENTS.items():
             draft.write(path, describe(dataset).encode())
-        record = ReleaseRecord(version, list(studies), tables, dict(draft.files))
+        record = ReleaseRecord(
+            version,
+            list(studies),
+            tables,
+            dict(draft.files),
+            dict(draft.blocks),
+            settings.as_credit(),
+            [vars(parent.as_ancestor()) for parent in parents],
+        )
         draft.write(RECORD, encode_record(vars(record)))
     return dataset
 
@@ -110,29 +125,21 @@ def _is_small(table: TableManifest) -> bool:
 def _write_tables(
     draft: Draft, store: Location, tables: list[ReleasedTable], advance: Advance
 ) -> None:
-    done, total = 0, sum(table.rows for table in tables)
-
-    def pieces(table: ReleasedTable) -> Iterator[pa.Table]:
-        nonlocal done
-        start = done
-        for piece in read_batches(store, table.name):
-            if piece.num_rows:
-                done += piece.num_rows
-                advance("compacting rows", done, total)
-                yield piece
-        if done - start != table.rows:
-            raise StoreError(f"the table {table.name} changed while it was being published")
-
+    count = Counting(advance, "compacting rows", sum(table.rows for table in tables))
     for table in tables:
+        start = count.done
         with draft.writing(table.path) as target:
-            compact(table.declaration, pieces(table), target)
+            compact(table.declaration, count(read_batches(store, table.name)), target)
+        if count.done - start != table.rows:
+            raise StoreError(f"the table {table.name} changed while it was being published")
 
 
 def _copy_report(
-    draft: Draft, store: Location, files: Mapping[str, Checksum], advance: Advance
+    draft: Draft, store: Location, files: Mapping[str, Checksum], dataset: Dataset, advance: Advance
 ) -> None:
+    """The pages are made again, to say whose release this is."""
+    pages = release_pages(store, dataset) if "site/index.html" in files else {}
     for done, path in enumerate(sorted(files), 1):
-        draft.write(path, store.read(path))
-        if problem := files[path].problem(draft.files[path]):
-            raise DamagedFileError(store.describe(path), problem)
+        stored = store.checked(path, files[path]).read()
+        draft.write(path, pages.get(path, stored))
         advance("copying figures and site", done, len(files))

@@ -8,6 +8,7 @@ from cgtatlas.flows.planning.registry import study_names
 from cgtatlas.flows.planning.status import study_status
 from cgtatlas.store.location import Location
 from cgtatlas.store.records import recorded_studies
+from cgtatlas.store.seedings import unfinished_seedings
 from cgtatlas.store.verify import store_problems
 
 _OBSTACLES = {
@@ -31,6 +32,8 @@ def _refuse_states(store: Location, states: dict[str, str], refused: Sequence[st
 
 def finished_studies(store: Location, advance: Advance) -> list[str]:
     """The studies that were asked for. Raises unless each is finished, current and whole."""
+    for seeding in unfinished_seedings(store):
+        raise AtlasError(f"cannot publish {store.name}: {seeding.advice(store)}")
     studies = recorded_studies(store)
     for study in set(studies) - set(study_names()):
         raise AtlasError(f"cannot publish {store.name}: this cgtatlas has no study {study}")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from cgtatlas.flows.agreements import unless_equal
 from cgtatlas.flows.options import extent, seed, setting
 from cgtatlas.flows.study import Params, Shard, Stage, Step, Study
 from cgtatlas.schemas.partizan import day4 as schema
@@ -50,4 +51,5 @@ STUDY = Study(
     tables=(*_DRAW.writes, *_ESTIMATE.writes),
     plan=plan,
     warm_up="cgtatlas.partizan.day4_shards:warm_up",
+    agreements={schema.ESTIMATES: None, schema.SUMMARY: unless_equal("draws")},
 )

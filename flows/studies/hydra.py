@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from cgtatlas.flows.options import extent
-from cgtatlas.flows.study import Params, Shard, Stage, Step, Study
+from cgtatlas.flows.study import Params, Row, Shard, Stage, Step, Study
 from cgtatlas.schemas.hydra import HYDRA_CHOPS, HYDRA_FIGHTS
 
 FIGHTS = Step("cgtatlas.hydra.shard:fights", (HYDRA_FIGHTS, HYDRA_CHOPS), name="hydra.fights")
@@ -22,6 +22,14 @@ def plan(params: Params) -> Iterator[Stage]:
             piece = {"nodes": nodes, "part": part, "parts": parts}
             shards.append(Shard(FIGHTS, name, piece | budget, cost=nodes + part / parts))
     yield Stage("fights", shards)
+
+
+def _fights_agree(one: Row, other: Row) -> bool:
+    """A fight that was cut short gives only a lower bound."""
+    # The numbers may have too many digits for `int`.
+    shorter = min(one, other, key=lambda r: (r["chop_digits"], r["chops"], r["is_finished"]))
+    is_same_hydra = all(one[name] == other[name] for name in ("nodes", "depth", "ordinal"))
+    return is_same_hydra and not shorter["is_finished"]
 
 
 STUDY = Study(
@@ -46,4 +54,5 @@ STUDY = Study(
     ),
     tables=(HYDRA_FIGHTS, HYDRA_CHOPS),
     plan=plan,
+    agreements={HYDRA_FIGHTS: _fights_agree},
 )

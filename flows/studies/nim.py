@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from cgtatlas.base.errors import InputError
+from cgtatlas.flows.agreements import unless_equal
 from cgtatlas.flows.list_options import extent_by_count
 from cgtatlas.flows.study import Params, Shard, Stage, Step, Study
 from cgtatlas.schemas.nim import CLOSURE, TRIPLES
@@ -47,4 +48,5 @@ STUDY = Study(
     ),
     tables=(CLOSURE, TRIPLES),
     plan=_plan,
+    agreements={CLOSURE: unless_equal("max_heap")},
 )

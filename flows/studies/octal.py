@@ -4,12 +4,13 @@ from collections.abc import Generator, Iterator, Mapping, Sequence
 from itertools import pairwise, takewhile
 
 from cgtatlas.estimate import Estimate
+from cgtatlas.flows.agreements import periods_agree
 from cgtatlas.flows.options import Option
-from cgtatlas.flows.study import Earlier, Items, Params, Shard, Stage, Step, Study
+from cgtatlas.flows.study import Earlier, Items, Params, Row, Shard, Stage, Step, Study
 from cgtatlas.octal import forecast
 from cgtatlas.octal.code import Code
 from cgtatlas.octal.limits import DEFAULT_HEAPS, FURTHER_BY_DEFAULT, MAX_HEAPS
-from cgtatlas.octal.notation import read_codes
+from cgtatlas.octal.notation import read_code, read_codes
 from cgtatlas.octal.options import ALL, limits_of, parse_codes, parse_heaps, with_limits
 from cgtatlas.schemas.octal import CHECKPOINTS, HISTOGRAMS, SEQUENCES, SURVEY, UNSETTLED
 from cgtatlas.shard import Facts
@@ -194,6 +195,20 @@ def _texts(codes: str) -> list[str]:
     return sorted(read_codes(codes))
 
 
+def _games_agree(one: Row, other: Row) -> bool:
+    has_failed = "failed" in (one["status"], other["status"])
+    starts_alike = _start_alike(one["first_values"], other["first_values"])
+    return starts_alike and (has_failed or periods_agree(one, other))
+
+
+def _runs_agree(one: Row, other: Row) -> bool:
+    return _start_alike(one["grundy_values"], other["grundy_values"])
+
+
+def _start_alike(one: Sequence[int], other: Sequence[int]) -> bool:
+    return one[: len(other)] == other[: len(one)]
+
+
 STUDY = Study(
     name="octal",
     summary="Grundy sequences of octal games, with periods proved by the theorem of Guy and Smith.",
@@ -206,6 +221,7 @@ STUDY = Study(
             parse_codes,
             deep=_texts("three-digit four-point"),
             flag="--codes",
+            check_stored=lambda codes: list(map(read_code, codes)),
         ),
         Option(
             "heaps",
@@ -233,4 +249,5 @@ STUDY = Study(
         pack=lambda params, items: with_limits(params, {c: heaps for c, (heaps,) in items.items()}),
     ),
     reads_earlier=True,
+    agreements={SURVEY: _games_agree, SEQUENCES: _runs_agree, HISTOGRAMS: None, UNSETTLED: None},
 )

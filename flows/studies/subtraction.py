@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from cgtatlas.base.errors import InputError
+from cgtatlas.flows.agreements import periods_agree, unless_equal
 from cgtatlas.flows.list_options import extent_by_count
 from cgtatlas.flows.options import collection, extent
 from cgtatlas.flows.study import Earlier, Params, Shard, Stage, Step, Study
@@ -131,4 +132,5 @@ STUDY = Study(
     plan=_plan,
     warm_up="cgtatlas.subtraction.shards:warm_up",
     reads_earlier=True,
+    agreements={GAMES: periods_agree, CRITERION: unless_equal("max_heap")},
 )

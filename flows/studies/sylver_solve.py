@@ -15,7 +15,7 @@ from cgtatlas.base.errors import InputError
 from cgtatlas.base.user_input import quoted
 from cgtatlas.flows.list_options import position_list, position_names
 from cgtatlas.flows.options import Option, extent
-from cgtatlas.flows.study import Budget, Earlier, Items, Params, Shard, Stage, Step, Study
+from cgtatlas.flows.study import Budget, Earlier, Items, Params, Row, Shard, Stage, Step, Study
 from cgtatlas.schemas.sylver.solver import SYLVER_NAMES, SYLVER_SOLUTIONS
 from cgtatlas.sylver.solver.budget import MAX_MEMORY_MB, MEMORY_MB, MIN_MEMORY_MB
 
@@ -192,6 +192,17 @@ def _boolean(value: Any, folder: Path) -> bool:
     return word in ("true", "yes", "1")
 
 
+def _solutions_agree(one: Row, other: Row) -> bool:
+    """Each row is all true, but either may say less."""
+    facts = ("gcd", "genus", "frobenius", "symmetry", "height", "outcome")
+    stated = ({one[name], other[name]} - {None, "unknown"} for name in facts)
+    moves = {*one["winning_moves"], *other["winning_moves"]}
+    lists_all = (row for row in (one, other) if row["has_all_moves"] or row["outcome"] == "P")
+    return all(len(values) < 2 for values in stated) and all(
+        moves <= set(row["winning_moves"]) for row in lists_all
+    )
+
+
 STUDY = Study(
     name="sylver_solve",
     summary="Solves your own list of Sylver Coinage positions.",
@@ -229,4 +240,5 @@ STUDY = Study(
     warm_up="cgtatlas.sylver.solver.finite:warm_up",
     items=Items("positions", _BUDGET, _unpack, _pack),
     reads_earlier=True,
+    agreements={SYLVER_SOLUTIONS: _solutions_agree},
 )

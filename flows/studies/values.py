@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from cgtatlas.flows.agreements import unless_equal
 from cgtatlas.flows.options import extent, seed
 from cgtatlas.flows.study import Params, Shard, Stage, Step, Study
 from cgtatlas.schemas.partizan import values as schema
@@ -94,4 +95,6 @@ STUDY = Study(
     ),
     plan=plan,
     warm_up="cgtatlas.partizan.values_shards:warm_up",
+    agreements=dict.fromkeys([schema.REPLICATES, schema.DISTRIBUTION], None)
+    | {schema.COIN_FLIPS: unless_equal("games")},
 )

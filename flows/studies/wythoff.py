@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from cgtatlas.flows.agreements import unless_equal
 from cgtatlas.flows.options import collection, extent
-from cgtatlas.flows.study import Params, Shard, Stage, Step, Study
+from cgtatlas.flows.study import Params, Row, Shard, Stage, Step, Study
 from cgtatlas.schemas.wythoff import (
     COLD,
     CONSTANTS,
@@ -81,6 +82,11 @@ def _plan(params: Params) -> Iterator[Stage]:
     yield Stage("partition", [Shard(_PARTITION, "partition", inputs={"cold": cold})])
 
 
+def _pairs_agree(one: Row, other: Row) -> bool:
+    """A pair that is beyond one Grundy table may be within the other."""
+    return all(value == other[name] or None in (value, other[name]) for name, value in one.items())
+
+
 STUDY = Study(
     name="wythoff",
     summary="The Grundy table of Wythoff's game, its rows' periods, and its cold pairs four ways.",
@@ -119,4 +125,5 @@ STUDY = Study(
     tables=(GRUNDY, CORNER, PIECES, ROWS, COLD, PARTITION, CONSTANTS, DOUBLES),
     plan=_plan,
     warm_up="cgtatlas.wythoff.warm_up:warm_up",
+    agreements={ROWS: unless_equal("columns"), COLD: _pairs_agree},
 )

@@ -9,8 +9,10 @@ from cgtatlas.flows.planning.plan import committed_plan, make_plan
 from cgtatlas.flows.planning.registry import load_study, study_names
 from cgtatlas.store.gc import Shards, leftovers, share_parts
 from cgtatlas.store.location import Location
+from cgtatlas.store.manifest import SHARD_FILE
 from cgtatlas.store.records import StudyRecord, record_path, recorded_studies
-from cgtatlas.store.shards import SHARD_FILE, StoredShards
+from cgtatlas.store.seedings import seeded_studies
+from cgtatlas.store.shards import StoredShards
 
 
 @dataclass
@@ -33,8 +35,9 @@ class Garbage:
 def find_garbage(location: Location) -> Garbage:
     garbage = Garbage(location, leftovers(location))
     with_shards = {m["study"] for m in map(SHARD_FILE.fullmatch, location.list("shards")) if m}
+    seeded = seeded_studies(location)
     for name in sorted(with_shards):
-        if why := _sort_shards(garbage, name):
+        if why := seeded.get(name) or _sort_shards(garbage, name):
             garbage.skipped[name] = why
     return garbage
 

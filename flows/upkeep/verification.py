@@ -7,14 +7,16 @@ from cgtatlas.figures import report
 from cgtatlas.flows.cluster.client import Cluster
 from cgtatlas.flows.opening import for_writing, previewed
 from cgtatlas.flows.progress import Watcher
-from cgtatlas.flows.release.check import is_release, release_problems, versions_in
+from cgtatlas.flows.release.check import release_problems
+from cgtatlas.flows.release.parents import damaged_parents
 from cgtatlas.flows.report import current_report
 from cgtatlas.flows.study_run import Orchestrator
 from cgtatlas.flows.upkeep.repair import repair
 from cgtatlas.store.address import open_location
 from cgtatlas.store.location import Location
 from cgtatlas.store.manifest import table_path
-from cgtatlas.store.root import is_marked, open_store
+from cgtatlas.store.release import is_release, open_readable
+from cgtatlas.store.seedings import PARENTS, SEEDINGS, unfinished_seedings
 from cgtatlas.store.verify import audit_store
 
 
@@ -29,7 +31,21 @@ class Verdict:
 
 
 def _problems(location: Location, watcher: Watcher) -> dict[str, str]:
-    return audit_store(location, watcher.advance).problems | report.damaged(location)
+    return (
+        audit_store(location, watcher.advance).problems
+        | report.damaged(location)
+        | _unmendable(location)
+    )
+
+
+def needs_seed(path: str) -> bool:
+    return path.startswith((f"{SEEDINGS}/", f"{PARENTS}/"))
+
+
+def _unmendable(location: Location) -> dict[str, str]:
+    """What only `seed` can put right."""
+    marks = {seeding.path: seeding.advice(location) for seeding in unfinished_seedings(location)}
+    return marks | damaged_parents(location)
 
 
 def verify(
@@ -41,16 +57,14 @@ def verify(
         if repair_on:
             raise InputError(f"{location.name} is a release, which is never changed")
         return Verdict(location.name, release_problems(location, watcher.advance), is_release=True)
-    if not is_marked(location) and (versions := versions_in(location)):
-        raise InputError(f"name one release, such as {location.describe(versions[-1])}")
-    location = open_store(url)
+    location = open_readable(url)
     if repair_on is None:
         return Verdict(location.name, _problems(previewed(location), watcher))
     with for_writing(location, watcher.note):
         audit, drawn = audit_store(location, watcher.advance), report.damaged(location)
         found = audit.problems | drawn
         if not found:
-            return Verdict(location.name, {})
+            return Verdict(location.name, _unmendable(location))
         outcome = repair(audit, repair_on, watcher, orchestrator)
         for path in drawn:
             location.remove(path)

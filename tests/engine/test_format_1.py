@@ -117,6 +117,26 @@ def test_its_release_seeds_a_store_that_is_current(cli, build, old):
     check_that_proofs_are_kept(build, old / "seeded")
 
 
+def test_its_release_is_read_where_it_lies(cli, old):
+    release, before = old / "release/1", digests(old)
+    assert states(cli, release) == dict.fromkeys(STUDIES, "current")
+    assert read_table("sylver_solutions", release).equals(
+        read_table("sylver_solutions", old / "store")
+    )
+    assert cli("diff", release, old / "store", "--json").json["tables"] == {}
+    assert digests(old) == before
+
+
+@pytest.mark.parametrize("source", ["release/1", "store"])
+def test_it_is_added_to_a_store_of_today_with_nothing_computed_again(cli, build, old, source):
+    store, before = build("sylver", max_genus=3).store, digests(old)
+    seeded = cli("seed", old / source, "--store", store, "--json").json
+    assert seeded["computed"] == 0 and sorted(seeded["studies"]) == STUDIES
+    assert rows(store) == rows(old / "store") | {"sylver_names": []}
+    check_that_proofs_are_kept(build, store)
+    assert digests(old) == before
+
+
 def test_it_is_upgraded_in_a_bucket(cli, old, s3):
     bucket = open_location(s3.new_store())
     for path in open_location(old / "store").list():

@@ -1,4 +1,4 @@
-"""Random sequences of commands on one store, checked against a model of what was asked for.
+"""Random sequences of commands on two stores, checked against a model of what was asked for.
 
 The model shares nothing with the engine. A study is a level for each of its parts: the genus, the
 draws, the heaps of each code, the steps of each position. `asked` is the highest that was asked
@@ -17,10 +17,10 @@ from cgtatlas.sylver.notation import read_position
 from cgtatlas.sylver.solver.budget import MEMORY_MB, Budget
 from cgtatlas.sylver.solver.solve import solve_within
 from tests.processes.running import wait_until
-from tests.release.releases import publish_tables
+from tests.release.releases import advised_command, digests, publish_tables
 from tests.stores import shard_files
 
-COMMANDS = 60
+COMMANDS = 70
 # For each study: the option that takes a level, its levels, and any list with its items.
 STUDIES = {
     "sylver": ("max_genus", range(1, 10), None, ["genus"]),
@@ -56,6 +56,19 @@ class Model:
     def is_finished(self):
         return (self.asked, self.asked_seed) == (self.held, self.held_seed)
 
+    def joined(self, own):
+        """A store's model once this one is added. Tables of a replaced seed do not count."""
+
+        def highest(levels):
+            return {
+                part: max(one.get(part, 0) for one in levels) for some in levels for part in some
+            }
+
+        seed = self.asked_seed
+        held = [model.held for model in (self, own) if model.held and model.held_seed == seed]
+        tables = (highest(held), seed) if held else (own.held, own.held_seed)
+        return Model(highest([self.asked, own.asked]), tables[0], seed, tables[1])
+
 
 class Session:
     def __init__(self, seed, cli, build, client, folder, monkeypatch):
@@ -63,6 +76,7 @@ class Session:
         self.cli, self.build, self.client, self.monkeypatch = cli, build, client, monkeypatch
         self.folder, self.store = folder, folder / "store"
         self.models = {}
+        self.other_store, self.other_models = folder / "other", {}
         self.log = []
 
     def command(self, *words):
@@ -94,10 +108,8 @@ class Session:
                 patch.setattr(Watcher, "advance", self.stopping_after(self.random.randrange(4)))
             answer = self.command("run", study, *flags, *FIXED.get(study, ()))
         if answer.status:
-            assert is_interrupted and "interrupted" in answer.err, answer.err
-            self.log.append("  interrupted")
-            wait_until(lambda: not any(self.client.run(_tasks_on).values()))
-            wait_until(lambda: not self.client.run_on_scheduler(_tasks_of))
+            assert is_interrupted, answer.err
+            self.await_interruption(answer)
         else:
             model.held |= {part: max(n, model.held.get(part, 0)) for part, n in levels.items()}
             model.held_seed = model.asked_seed
@@ -168,6 +180,47 @@ class Session:
             assert self.command("seed", self.folder / "releases" / version).status == 0
             assert {computed for computed, _ in self.work_left().values()} == {0}
 
+    def change_stores(self, study):
+        self.store, self.other_store = self.other_store, self.store
+        self.models, self.other_models = self.other_models, self.models
+        self.log.append(f"now in {self.store.name}")
+
+    def merge(self, study):
+        source, theirs = self.other_store, self.other_models
+        if not theirs:
+            return
+        if all(model.is_finished for model in theirs.values()) and self.random.random() < 0.5:
+            publish_tables(source, self.folder / "releases", str(len(self.log)))
+            source = self.folder / "releases" / str(len(self.log))
+        flags, before = [], digests(self.other_store)
+        if len({side["day4"].asked_seed for side in (self.models, theirs) if "day4" in side}) > 1:
+            own = digests(self.store)
+            answer = self.command("seed", source)
+            assert answer.status == 2 and digests(self.store) == own
+            flags, theirs = ["--skip", "day4"], {n: m for n, m in theirs.items() if n != "day4"}
+        with self.monkeypatch.context() as patch:
+            patch.setattr(Watcher, "advance", self.stopping_after(self.random.randrange(40)))
+            answer = self.command("seed", source, *flags)
+        if answer.status:
+            self.await_interruption(answer)
+            assert self.command("gc", "--yes").status == 0
+            advised = self.command("status").json["interrupted"]
+            words = advised_command(*advised) if advised else ["seed", source, *flags]
+            assert self.command(*words).status == 0
+        for name, model in theirs.items():
+            self.models[name] = model.joined(self.models.get(name, Model()))
+        own = digests(self.store)
+        assert self.command("seed", source, *flags).json["computed"] == 0
+        assert (digests(self.store), digests(self.other_store)) == (own, before)
+        for name in theirs:
+            self.check(name)
+
+    def await_interruption(self, answer):
+        assert "interrupted" in answer.err, answer.err
+        self.log.append("  interrupted")
+        wait_until(lambda: not any(self.client.run(_tasks_on).values()))
+        wait_until(lambda: not self.client.run_on_scheduler(_tasks_of))
+
     def check(self, study):
         status = self.cli("status", "--store", self.store, "--json").json
         for name in STUDIES:
@@ -215,8 +268,10 @@ class Session:
             self.forget,
             self.gc,
             self.publish_and_seed,
+            self.change_stores,
+            self.merge,
         ]
-        (action,) = self.random.choices(actions, weights=[6, 6, 2, 4, 3, 1])
+        (action,) = self.random.choices(actions, weights=[7, 6, 2, 4, 3, 1, 3, 3])
         study, store, before = (
             self.random.choice(list(STUDIES)),
             self.store,
@@ -225,8 +280,9 @@ class Session:
         if not self.store.exists():
             action = self.run
         action(study)
-        if action == self.publish_and_seed:
-            assert before.keys() <= shard_files(store).keys()
+        if action == self.merge:
+            after = shard_files(store)
+            assert all(after.get(path, mark) == mark for path, mark in before.items())
         elif action != self.gc:
             assert before.items() <= shard_files(store).items(), "a shard was removed or redone"
         self.check(study)
@@ -251,7 +307,7 @@ def test_no_sequence_of_commands_loses_or_redoes_work(
         for study in STUDIES:
             session.finish(study)
             session.check(study)
-        assert cli("verify", session.store).status == 0
+        assert not session.store.exists() or cli("verify", session.store).status == 0
     except BaseException as error:
         error.add_note("\n".join(session.log))
         raise

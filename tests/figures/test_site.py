@@ -1,6 +1,5 @@
 """The site, moved away from its store and opened from its files in headless Chromium."""
 
-import os
 import re
 import shutil
 from dataclasses import replace
@@ -10,7 +9,6 @@ from urllib.request import url2pathname
 
 import pandas as pd
 import pytest
-from playwright.sync_api import sync_playwright
 
 from cgtatlas import read_table
 from cgtatlas.figures.jobs import claim_jobs, figure_jobs
@@ -22,29 +20,11 @@ from cgtatlas.store.tables import table_names
 
 PAGES = ["index", "claims", "survey", "data", *declared_subjects()]
 WIDTHS = (1280, 360)
-OFFLINE = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
 
 
 @pytest.fixture(scope="module")
 def site(reported, tmp_path_factory):
     return shutil.copytree(reported / "site", tmp_path_factory.mktemp("moved") / "a site")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
-    program = next(filter(None, map(shutil.which, names)), None)
-    if program is None:
-        pytest.skip("needs chromium on PATH, or its path in CHROMIUM")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=OFFLINE)
 
 
 @pytest.fixture(scope="module")

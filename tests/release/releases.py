@@ -1,11 +1,13 @@
 """What the tests of releases share."""
 
 import hashlib
+import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
 
-from cgtatlas.flows.planning.publish_settings import Settings
+from cgtatlas.flows.planning.publish_settings import publish_settings
 from cgtatlas.flows.progress import Watcher
 from cgtatlas.flows.release.publish import Publication, publish
 from cgtatlas.store.address import open_location
@@ -34,11 +36,18 @@ def run_command(*words):
     return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
 
 
-def publish_tables(store, destination, version="1", watcher=None):
+def advised_command(message):
+    """The words of the first `cgtatlas …` in a message."""
+    return shlex.split(re.search("`cgtatlas (.*?)`", message)[1])
+
+
+def publish_tables(store, destination, version="1", watcher=None, **credit):
     """A release without figures or site, which is quicker to make."""
     places = open_location(store), open_location(destination)
     return publish(
-        Publication(*places, version, Settings()), lambda store: {}, watcher or Watcher()
+        Publication(*places, version, publish_settings(credit)),
+        lambda store: {},
+        watcher or Watcher(),
     )
 
 

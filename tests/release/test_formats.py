@@ -143,7 +143,7 @@ def test_the_citation_file_is_valid_with_or_without_creators(release, bare):
 
 def test_nothing_is_invented(bare):
     assert yaml.safe_load((bare / "CITATION.cff").read_text("utf-8"))["authors"] == [{}]
-    credits = {"licenses", "license", "access_right", "contributors", "creators", "creator"}
+    credits = {"licenses", "license", "contributors", "creators", "creator"}
     dates = {"created", "datePublished", "publication_date", "date-released"}
     for name in ("datapackage.json", "croissant.json", ".zenodo.json", "CITATION.cff"):
         assert not yaml.safe_load((bare / name).read_text("utf-8")).keys() & (credits | dates)

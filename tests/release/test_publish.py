@@ -10,9 +10,10 @@ from cgtatlas.base.errors import InputError, StoreError
 from cgtatlas.flows.planning import plan
 from cgtatlas.flows.progress import StoppedError, Watcher
 from cgtatlas.flows.release import publish
-from cgtatlas.flows.release.check import is_release, release_problems
+from cgtatlas.flows.release.check import release_problems
 from cgtatlas.store.address import open_location
 from cgtatlas.store.lock import LOCK_FILE, exclusive
+from cgtatlas.store.release import is_release
 from tests.release.releases import digests, publish_tables, run_command, spoil
 from tests.stores import interrupt
 
@@ -163,7 +164,8 @@ def test_a_stale_site_is_built_first_and_lacking_credits_are_noted(cli, store, r
     (tmp_path / "atlas.toml").write_text('store = "store"')
     answer = cli("publish", tmp_path, "--version", "2", "--config", tmp_path / "atlas.toml")
     assert answer.status == 0 and "states no creators and no license" in answer.err
-    assert digests(tmp_path / "2", "site") == digests(release, "site")
+    assert digests(tmp_path / "2", "site").keys() == digests(release, "site").keys()
+    assert "version 2" in (tmp_path / "2/site/index.html").read_text("utf-8")
 
 
 @pytest.mark.parametrize("version", ["", "..", "../1", "a/b", ".1", "1 0", "1\n", "1" * 65])

@@ -1,19 +1,19 @@
-"""What a release says of itself, for `verify` and `seed`."""
+"""What a release says of itself, for those who read it."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from cgtatlas.schemas.table import Column, Table
+from cgtatlas.store.blocks import block_count
 from cgtatlas.store.checksum import Checksum
 from cgtatlas.store.location import Location
-from cgtatlas.store.manifest import DamagedFileError, read_record
-from cgtatlas.store.root import RELEASE_MARKER
+from cgtatlas.store.manifest import SHA256, read_record, well_formed
 
-RECORD = RELEASE_MARKER
+RECORD = "cgtatlas-release.json"
 SUMS = "SHA256SUMS"
 """Written last: a release is complete once it has this file."""
 _PLAIN_PATH = re.compile(r"(\w[\w.+-]*/)*\.?\w[\w.+-]*")
@@ -62,26 +62,38 @@ class ReleaseRecord:
     tables: Sequence[ReleasedTable]
     files: Mapping[str, Checksum]
     """All but this record and the sums."""
+    blocks: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """The hash of each block, for the files that have several. The first releases had none."""
+    credit: Mapping[str, Any] | None = None
+    """Its title, creators, licence and address. The first releases had them in other files only."""
+    parents: Sequence[Mapping[str, Any]] = ()
+    """The releases that it came from, directly or not."""
 
     @classmethod
     def read(cls, location: Location) -> ReleaseRecord:
         fields = read_record(location, RECORD)
-        try:
-            tables = [_released_table(table) for table in fields["tables"]]
-            files = {path: Checksum(**file) for path, file in fields["files"].items()}
-            record = cls(fields["version"], fields["studies"], tables, files)
-            if record._is_sound():
-                return record
-        except (KeyError, TypeError, AttributeError):
-            pass
-        raise DamagedFileError(location.describe(RECORD), "no record of a release")
+        with well_formed(location, RECORD):
+            record = cls(
+                fields["version"],
+                fields["studies"],
+                [_released_table(table) for table in fields["tables"]],
+                {path: Checksum(**file) for path, file in fields["files"].items()},
+                **{key: fields[key] for key in ("blocks", "credit", "parents") if key in fields},
+            )
+            if not record._is_sound():
+                raise ValueError
+            return record
 
     def _is_sound(self) -> bool:
         """Whether its names are safe to use as paths, since a release may come from anyone."""
         names = [*self.studies, *(table.name for table in self.tables)]
         needed = {*map(bundle_path, self.studies), *(table.path for table in self.tables)}
         return (
-            all(name.isidentifier() for name in names)
+            self.version.isprintable()
+            and all(name.isidentifier() for name in names)
             and all(map(_PLAIN_PATH.fullmatch, self.files))
+            and all(f.bytes >= 0 and SHA256.fullmatch(f.sha256) for f in self.files.values())
+            and all(len(b) == block_count(self.files[p].bytes) for p, b in self.blocks.items())
+            and all(table.rows >= 0 and SHA256.fullmatch(table.content) for table in self.tables)
             and needed <= self.files.keys()
         )

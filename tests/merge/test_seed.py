@@ -11,19 +11,15 @@ import pyarrow.parquet as pq
 import pytest
 
 from cgtatlas import read_table
-from cgtatlas.base.errors import AtlasError
 from cgtatlas.flows.planning.status import study_statuses
-from cgtatlas.flows.progress import StoppedError, Watcher
 from cgtatlas.flows.release import compact
-from cgtatlas.flows.release.bundle import StudyIndex, write_bundle
-from cgtatlas.flows.release.record import RECORD
-from cgtatlas.flows.release.seed import seed
 from cgtatlas.schemas.table import Column, Table
-from cgtatlas.store import parquet
+from cgtatlas.store import parquet, part
 from cgtatlas.store.address import open_location
-from cgtatlas.store.checksum import Checksum
 from cgtatlas.store.content import content_hash
-from cgtatlas.store.manifest import FORMAT, read_record, write_record
+from cgtatlas.store.manifest import FORMAT, StoredFile
+from cgtatlas.store.release_record import RECORD
+from cgtatlas.store.rows import Rows
 from cgtatlas.sylver.census.layout import LAST_SMALL_GENUS
 from tests.release.releases import digests, publish_tables, spoil
 from tests.stores import contents
@@ -34,14 +30,6 @@ FORMAT_1 = Path(__file__).parents[1] / "fixtures/release-format-1/1.0.0"
 
 def statuses(store):
     return study_statuses(open_location(store))
-
-
-def vouch_for(release, path):
-    """Make the release's record agree with a file that was changed."""
-    location = open_location(release)
-    record = read_record(location, RECORD)
-    record["files"][path] = Checksum.of_bytes(location.read(path))
-    write_record(location, RECORD, record)
 
 
 @pytest.fixture(scope="module")
@@ -109,25 +97,19 @@ def test_parts_come_back_across_row_groups(tmp_path, monkeypatch):
         for n in range(1, 51)
     )
     monkeypatch.setattr(compact, "GROUP_ROWS", 8)
-    monkeypatch.setattr(compact, "BATCH_ROWS", 3)
+    monkeypatch.setattr(part, "BATCH_ROWS", 3)
     compact.compact(table, (rows.slice(start, 5) for start in range(0, 50, 5)), tmp_path / "t")
     assert pq.read_metadata(tmp_path / "t").num_row_groups == 5
     assert pd.read_parquet(tmp_path / "t").n[0] == 2**64 - 1
-    with (tmp_path / "t").open("rb") as file:
-        parts = list(compact.cut(table, file, [1, 2, 27, 10, 10, 4]))
-    expected = [rows[:1], rows[1:3], rows[3:30], rows[30:40], rows[40:], rows[50:]]
-    assert parts == expected
-    assert list(map(content_hash, parts)) == list(map(content_hash, expected))
-
-
-def test_an_interrupted_seeding_is_unfinished_until_repeated(cli, source, release, tmp_path):
-    watcher = Watcher(lambda stage, done, total: "sylver_lost" in stage and watcher.stop.set())
-    with pytest.raises(StoppedError):
-        seed(open_location(release), open_location(tmp_path / "new"), watcher)
-    with pytest.raises(AtlasError, match="sylver is unfinished"):
-        publish_tables(tmp_path / "new", tmp_path / "out")
-    assert cli("seed", release, "--store", tmp_path / "new").status == 0
-    assert statuses(tmp_path / "new") == statuses(source)
+    expected = [rows[:1], rows[1:3], rows[3:30], rows[30:40], rows[40:]]
+    location = open_location(tmp_path)
+    whole = StoredFile("t", *vars(location.checksum("t")).values(), 50, "")
+    parts = [replace(whole, path=place, rows=len(some)) for place, some in enumerate(expected)]
+    for places in ([0, 1, 2, 3, 4], [1, 3], [4], []):
+        kept = Rows.within(location, whole, parts).only([parts[p] for p in places].__contains__)
+        found = [some for _, some in kept.each_part()]
+        assert found == [expected[place] for place in places]
+        assert list(map(content_hash, found)) == [content_hash(expected[p]) for p in places]
 
 
 def test_only_the_tables_and_the_seed_are_needed(cli, copy, tmp_path):
@@ -152,40 +134,18 @@ def test_a_damaged_release_seeds_nothing(cli, copy, tmp_path, path, how):
     assert not (tmp_path / "new").exists()
 
 
-def test_rows_that_were_not_computed_are_refused(cli, copy, tmp_path):
-    path = "tables/sylver_census/sylver_census.parquet"
-    pq.write_table(pq.read_table(copy / path).sort_by([("genus", "descending")]), copy / path)
-    vouch_for(copy, path)
-    answer = cli("seed", copy, "--store", tmp_path / "new")
-    assert answer.status == 1 and f"{path} has other rows than were computed" in answer.err
-
-
-def test_a_release_cannot_name_a_file_outside_the_store(cli, copy, source, tmp_path):
-    location = open_location(source)
-    index = StudyIndex.of(location, "nim")
-    shards = {
-        key: replace(shard, key="../../../astray") for key, shard in index.commit.manifests.items()
-    }
-    astray = replace(index, commit=replace(index.commit, manifests=shards))
-    write_bundle(location, astray, copy / "seed/nim.tar.zst", print)
-    vouch_for(copy, "seed/nim.tar.zst")
-    answer = cli("seed", copy, "--store", tmp_path / "new")
-    assert answer.status == 1 and "not what cgtatlas writes" in answer.err
-    assert [path.name for path in tmp_path.iterdir()] == ["copy"]
-
-
 def test_wrong_places_are_refused(cli, build, release, tmp_path):
-    own = build("nim", boxes="2:3").store
-    before = digests(own), digests(release)
+    before = digests(release)
     for words, cause in [
-        ((release, "--store", own), "has its own run of nim"),
         ((release, "--store", release / "atlas"), "which never changes"),
+        ((build("nim", boxes="2:3").store, "--store", release), "which never changes"),
         ((release.parent, "--store", tmp_path), f"name a version, such as {release}"),
         ((tmp_path / "nothing", "--store", tmp_path), "there is no release"),
+        ((release, "--store", tmp_path, "--skip", "sylvr"), "did you mean 'sylver'"),
     ]:
         answer = cli("seed", *words)
         assert answer.status == 2 and cause in answer.err
-    assert (digests(own), digests(release)) == before
+    assert (digests(release), digests(tmp_path)) == (before, {})
 
 
 def test_a_newer_release_is_refused_by_name(cli, copy, tmp_path):
@@ -197,9 +157,13 @@ def test_a_newer_release_is_refused_by_name(cli, copy, tmp_path):
         )
 
 
-def test_a_release_of_format_1_still_verifies_and_seeds(cli, tmp_path):
+def test_a_release_of_other_code_seeds_its_tables_as_they_are(cli, tmp_path):
+    """No release had this one's code. `test_format_1.py` has one whose shards are reused."""
     assert cli("verify", FORMAT_1).status == 0
-    assert cli("seed", FORMAT_1, "--store", tmp_path).status == 0
+    for _ in range(2):
+        answer = cli("seed", FORMAT_1, "--store", tmp_path, "--json")
+        assert answer.json["studies"]["nim"]["state"] == "outdated"
+        assert "other code computed it" in answer.err
     assert cli("verify", tmp_path).status == 0
     expected = pd.read_parquet(FORMAT_1 / "tables/nim_closure")
     pd.testing.assert_frame_equal(read_table("nim_closure", tmp_path), expected)

@@ -1,0 +1,1 @@
+"""Two stores or releases together: their union, and their differences."""

@@ -1,0 +1,131 @@
+"""Results of a store and of a source that cannot both be right."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from cgtatlas.base.advance import Advance
+from cgtatlas.base.errors import AtlasError
+from cgtatlas.base.temporary import temporary_folder
+from cgtatlas.flows.merge.row_text import row_text, rows_apart
+from cgtatlas.flows.merge.union import Union
+from cgtatlas.flows.study import Agreement, Row
+from cgtatlas.schemas.table import Table
+from cgtatlas.store.compare import differences
+from cgtatlas.store.folder import Folder
+from cgtatlas.store.location import Location
+from cgtatlas.store.manifest import ShardManifest, StoredFile, well_formed
+from cgtatlas.store.rows import Counting, Rows
+from cgtatlas.store.tables import table_manifest
+
+_ROWS_AT_ONCE = 1024
+
+
+@dataclass(frozen=True)
+class _Contradiction:
+    subject: str
+    ours: str
+    theirs: str
+
+
+def refuse_contradictions(store: Location, union: Union, advance: Advance) -> None:
+    holding = union.holding
+    with well_formed(holding.source, holding.path), temporary_folder("seed") as folder:
+        scratch = Folder(Path(folder))
+        found = next(_in_equal_shards(store, union, scratch), None) or next(
+            _in_tables(store, union, scratch, advance), None
+        )
+    if found:
+        raise AtlasError(
+            f"two results contradict each other in {found.subject}, so nothing was changed\n"
+            f"  {store.name}: {found.ours}\n"
+            f"  {holding.source.name}: {found.theirs}\n"
+            f"Add --skip {union.record.study} to take the other studies."
+        )
+
+
+def _fetched(union: Union, files: Sequence[StoredFile], scratch: Location) -> Rows:
+    return Rows(scratch, list(union.holding.copy(files, scratch, lambda *_: None)))
+
+
+def _in_equal_shards(store: Location, union: Union, scratch: Location) -> Iterator[_Contradiction]:
+    """A shard is a pure function, so equal keys must have equal values."""
+    for key, theirs in union.holding.shards.items():
+        ours = union.own.get(key)
+        if ours is None or _contents(ours) == _contents(theirs):
+            continue
+        for name in (name for name in ours.tables if name in theirs.tables):
+            own_file, file = ours.tables[name], theirs.tables[name]
+            if own_file.content != file.content:
+                table, rows = union.holding.declaration(name), Rows(store, [own_file])
+                yield from _first_difference(name, table, rows, _fetched(union, [file], scratch))
+        own, other = _contents(ours), _contents(theirs)
+        name = min(name for name in own | other if own.get(name) != other.get(name))
+        hashes = (f"the hash {side[name]}" if name in side else "none" for side in (own, other))
+        yield _Contradiction(f"{name!r} of {ours.study}, {ours.stage}: {ours.name}", *hashes)
+
+
+def _contents(shard: ShardManifest) -> dict[str, str]:
+    return {name: file.content for name, file in {**shard.tables, **shard.arrays}.items()}
+
+
+def _first_difference(
+    name: str, table: Table | None, ours: Rows, theirs: Rows
+) -> Iterator[_Contradiction]:
+    columns = ours.columns
+    if columns != theirs.columns or not (ours.count and theirs.count):
+        return
+    key = table.key if table and table.key else columns
+    for found in differences(ours.pieces(), theirs.pieces(), key):
+        if found.before.num_rows:
+            was, now = (side.slice(0, 1).to_pylist()[0] for side in (found.before, found.after))
+            yield _Contradiction(name, *rows_apart(was, now, key))
+        own, other = (
+            row_text(side.slice(0, 1).to_pylist()[0]) if side.num_rows else "no such row"
+            for side in (found.removed, found.added)
+        )
+        if own != other:
+            yield _Contradiction(name, own, other)
+
+
+def _in_tables(
+    store: Location, union: Union, scratch: Location, advance: Advance
+) -> Iterator[_Contradiction]:
+    """Other shards may still speak of the same game: a longer sequence, or another batch."""
+    study, holding, own_commit = union.study, union.holding, union.stored.commit
+    if study is None or own_commit is None or not union.own_rows_count:
+        return
+    commit = holding.record.commit
+    listed = commit.tables if commit and union.their_rows_count else {}
+    for table in study.tables:
+        rule = study.agreements.get(table, _never)
+        if not (rule and table.key and own_commit.tables.get(table.name)):
+            continue
+        ours = Rows(store, table_manifest(store, table.name).parts)
+        if keys := set(listed.get(table.name, ())):
+            yield from _disagreeing(table, rule, ours, holding.rows(table.name), advance)
+        # The rows of a shard that is taken may come into our table, though not shown in theirs.
+        files = (s.tables.get(table.name) for key, s in union.taken.items() if key not in keys)
+        if unlisted := [file for file in files if file and file.rows]:
+            yield from _disagreeing(table, rule, ours, _fetched(union, unlisted, scratch), advance)
+
+
+def _never(one: Row, other: Row) -> bool:
+    return False
+
+
+def _disagreeing(
+    table: Table, rule: Agreement, ours: Rows, theirs: Rows, advance: Advance
+) -> Iterator[_Contradiction]:
+    ours, theirs = ours.beyond(theirs), theirs.beyond(ours)
+    # Other code may have had other columns.
+    columns = [column.name for column in table.columns]
+    if not (ours.count and theirs.count and ours.columns == columns == theirs.columns):
+        return
+    count = Counting(advance, f"comparing: {table.name}", ours.count + theirs.count)
+    for found in differences(count(ours.pieces()), count(theirs.pieces()), table.key):
+        for start in range(0, found.before.num_rows, _ROWS_AT_ONCE):
+            sides = (rows.slice(start, _ROWS_AT_ONCE) for rows in (found.before, found.after))
+            for own, other in zip(*(rows.to_pylist() for rows in sides), strict=True):
+                if not rule(own, other):
+                    yield _Contradiction(table.name, *rows_apart(own, other, table.key))

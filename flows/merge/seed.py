@@ -1,0 +1,236 @@
+"""Adding a release or another store to a store, which then holds their union.
+
+All is checked before anything is written. Files then come in before any manifest, so that a
+source that proves bad on the way leaves no shard behind.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from functools import partial
+
+from cgtatlas.base.errors import AtlasError, FatalError, InputError
+from cgtatlas.base.units import size_text
+from cgtatlas.base.user_input import unknown_name
+from cgtatlas.flows import engine
+from cgtatlas.flows.cluster.client import Cluster
+from cgtatlas.flows.job import Job
+from cgtatlas.flows.merge.contradictions import refuse_contradictions
+from cgtatlas.flows.merge.holding import Holding, adopt, with_files
+from cgtatlas.flows.merge.source import holding_of, opened, study_names_in
+from cgtatlas.flows.merge.union import NoUnionError, Union, union_of
+from cgtatlas.flows.opening import for_writing, previewed
+from cgtatlas.flows.outcome import RunOutcome
+from cgtatlas.flows.planning.intent import Intent, read_study_record
+from cgtatlas.flows.planning.plan import make_plan
+from cgtatlas.flows.planning.registry import load_study, study_names
+from cgtatlas.flows.progress import Watcher
+from cgtatlas.flows.release.parents import Parent, lineage, remember, stored_parents
+from cgtatlas.flows.study_run import Orchestrator
+from cgtatlas.schemas.claims import CLAIMS
+from cgtatlas.store.location import Location
+from cgtatlas.store.lock import exclusive
+from cgtatlas.store.manifest import StoredFile
+from cgtatlas.store.records import StudyRecord, current_record, recorded_studies
+from cgtatlas.store.release import Release, is_release, release_or_store
+from cgtatlas.store.root import is_store, mark
+from cgtatlas.store.seedings import Seeding, unfinished_seedings
+
+
+@dataclass(frozen=True)
+class Seed:
+    source: Location
+    store: Location
+    skipped: Sequence[str] = ()
+    cluster: Cluster = field(default_factory=Cluster)
+    is_forced: bool = False
+
+
+@dataclass(frozen=True)
+class Seeded:
+    taken: Mapping[str, int]
+    """How many shards each study has gained from the source."""
+    outcome: RunOutcome
+    """Of the run that joins the tables."""
+
+
+def seed(request: Seed, watcher: Watcher, orchestrator: Orchestrator) -> Seeded:
+    store = request.store
+    source = _source_for(request)
+    names = study_names_in(source)
+    for name in set(request.skipped).difference(names):
+        raise unknown_name(f"study of {source.name}", name, names)
+    holdings = [holding_of(source, name) for name in names if name not in request.skipped]
+    holdings = [holding for holding in holdings if holding.record.goal is not None]
+    parents = _parents(source, holdings, watcher)
+    with ExitStack() as stack:
+        # Locking makes the store's folder, which a refused source must not leave behind.
+        was_there = is_store(store)
+        if was_there:
+            stack.enter_context(exclusive(store, watcher.note))
+        vet = partial(_vetted, store, holdings, watcher)
+        work = vet()
+        stack.enter_context(for_writing(store, watcher.note))
+        if not was_there and is_store(store):
+            work = vet()
+        mark(store)
+        unions = [union for union, _ in work]
+        identity = source.identity if isinstance(source, Release) else source.url
+        changing = [union.record.study for union in unions if union.changes_store]
+        seeding = Seeding(source.url, identity, request.skipped, changing)
+        _bring_in(store, work, parents, seeding, watcher)
+        targets = {u.record.study: partial(_intent_to_join, u) for u in unions if u.target}
+        job = Job(store, targets, request.cluster, request.is_forced)
+        outcome = engine.run(job, watcher, orchestrator)
+        store.remove(seeding.path)
+    return Seeded({union.record.study: len(union.taken) for union in unions}, outcome)
+
+
+def abandon(source: Location, store: Location, watcher: Watcher) -> None:
+    """Remove the mark of an interrupted seed. The source need not be there any more."""
+    with for_writing(store, watcher.note):
+        marks = [seeding for seeding in unfinished_seedings(store) if seeding.source == source.url]
+        if not marks:
+            raise InputError(f"{store.name} has no interrupted seed from {source.name}")
+        for seeding in marks:
+            # `gc` keeps all the files of a study that has no record.
+            for study in set(seeding.studies).difference(recorded_studies(store)):
+                StudyRecord(study).write(store)
+            store.remove(seeding.path)
+
+
+def _source_for(request: Seed) -> Location:
+    source, store = release_or_store(request.source), request.store
+    if not (isinstance(source, Release) or is_store(source)):
+        raise InputError(f"there is no release at {source.name}, and no store")
+    is_in_source = isinstance(source, Release) and f"{store.name}/".startswith(f"{source.name}/")
+    if is_in_source or is_release(store):
+        raise InputError(f"{store.name} is in a release, which never changes; give another --store")
+    return opened(source)
+
+
+def _parents(source: Location, holdings: Sequence[Holding], watcher: Watcher) -> list[Parent]:
+    params = {holding.record.study: holding.record.goal or {} for holding in holdings}
+    if not isinstance(source, Release):
+        return stored_parents(source, params)
+    if not params:
+        return []
+    parents = lineage(source, params)
+    if parents[0].credit is None:
+        watcher.note(
+            f"{source.describe('datapackage.json')} is missing, so the release's creators and"
+            " licence are not known. Fetch it and seed again before you publish."
+        )
+    return parents
+
+
+_Work = Sequence[tuple[Union, list[StoredFile]]]
+"""Each study's union, and the files that are still to be copied for it."""
+
+
+def _vetted(store: Location, holdings: Sequence[Holding], watcher: Watcher) -> _Work:
+    view, unions, obstacles = previewed(store), [], {}
+    for holding in holdings:
+        try:
+            unions.append(union_of(view, holding))
+        except NoUnionError as error:
+            obstacles[holding.record.study] = str(error)
+    if obstacles:
+        causes = "; ".join(f"{name} {cause}" for name, cause in obstacles.items())
+        skips = " ".join(f"--skip {name}" for name in obstacles)
+        raise InputError(
+            f"nothing was changed: {causes}. Add {skips} to keep yours, or `cgtatlas forget` yours"
+            " to take the source's"
+        )
+    _refuse_foreign_tables(view, unions)
+    for union in unions:
+        refuse_contradictions(view, union, watcher.advance)
+    work = [(union, _lacking(view, union, watcher)) for union in unions]
+    size = sum(file.bytes for _, files in work for file in files)
+    if size > (free := store.free_bytes()):
+        raise AtlasError(
+            f"the source adds {size_text(size)}, and the store's disk has {size_text(free)} free"
+        )
+    for union, files in work:
+        if files:
+            union.holding.check(files, watcher.advance)
+    return work
+
+
+def _refuse_foreign_tables(store: Location, unions: Sequence[Union]) -> None:
+    """Tables that are taken as they are must not replace another study's."""
+    if not any(union.adopts for union in unions):
+        return
+    owners = {CLAIMS.name: CLAIMS.name}
+    for name in recorded_studies(store):
+        commit = current_record(store, name, ()).commit
+        owners |= dict.fromkeys(commit.tables if commit else (), name)
+    owners |= {table.name: name for name in study_names() for table in load_study(name).tables}
+    for union in (union for union in unions if union.adopts):
+        study, commit = union.record.study, union.holding.record.commit
+        for table in commit.tables if commit else ():
+            if (
+                not table.isidentifier()
+                or table == CLAIMS.name
+                or owners.setdefault(table, study) != study
+            ):
+                raise InputError(
+                    f"the source's study {study} has the table {table!r}, which is not its own;"
+                    f" add --skip {study} to take the other studies"
+                )
+
+
+def _lacking(store: Location, union: Union, watcher: Watcher) -> list[StoredFile]:
+    """An interrupted seed may have copied some of the files already."""
+    files = [file for shard in union.taken.values() for file in shard.files]
+    sizes = store.list(f"shards/{union.record.study}") if files else {}
+    found = [file for file in files if sizes.get(file.path) == file.bytes]
+    whole = set()
+    for done, file in enumerate(found, 1):
+        if file.is_in(store):
+            whole.add(file)
+        watcher.advance(f"checking what was copied: {union.record.study}", done, len(found))
+    return [file for file in files if file not in whole]
+
+
+def _bring_in(
+    store: Location, work: _Work, parents: Sequence[Parent], seeding: Seeding, watcher: Watcher
+) -> None:
+    was_interrupted = store.exists(seeding.path)
+    if seeding.studies:
+        seeding.write(store)
+    written: dict[str, StoredFile] = {}
+    try:
+        for union, files in work:
+            for file in union.holding.copy(files, store, watcher.advance) if files else ():
+                written[file.path] = file
+    except AtlasError as error:
+        if not (isinstance(error, FatalError) or was_interrupted):
+            for path in (*written, seeding.path):
+                store.remove(path)
+        raise
+    # The credit comes before the first shard that a run could use.
+    for parent in parents:
+        remember(store, parent)
+    for union, _ in work:
+        shards = {key: with_files(shard, written) for key, shard in union.taken.items()}
+        for done, shard in enumerate(shards.values(), 1):
+            shard.write(store)
+            watcher.advance(f"recording: {shard.study}", done, len(shards))
+        for note in union.notes:
+            watcher.note(note)
+        if union.record != union.stored:
+            union.record.write(store)
+        if union.adopts:
+            adopt(store, union.holding, union.record, {**union.own, **shards})
+
+
+def _intent_to_join(union: Union, store: Location) -> Intent:
+    target = union.target
+    assert target is not None
+    study = target.study
+    stored = read_study_record(store, study)
+    plan = make_plan(store, study, target.params, target.failed_before)
+    return Intent(plan, stored, stored, is_outdated=union.was_outdated)
