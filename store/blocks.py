@@ -16,15 +16,15 @@ def block_count(size: int) -> int:
 
 
 def hashed_blocks(
-    file: BinaryIO, advance: Callable[[int], None] = lambda size: None
+    file: BinaryIO, advance: Callable[[int], None] = lambda done: None
 ) -> tuple[Checksum, list[str]]:
-    """The file's checksum, and the SHA-256 of each block. `advance` gets the bytes read."""
+    """The file's checksum, and the SHA-256 of each block. `advance` counts the blocks."""
     whole, size, hashes = hashlib.sha256(), 0, []
     while block := file.read(BLOCK_BYTES):
         whole.update(block)
         hashes.append(hashlib.sha256(block).hexdigest())
         size += len(block)
-        advance(size)
+        advance(len(hashes))
     return Checksum(size, whole.hexdigest()), hashes
 
 

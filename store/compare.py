@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from cgtatlas.base.temporary import temporary_folder
 
-HELD_BYTES = 32 * 2**20
+HELD_BYTES = 16 * 2**20
 """Of one side's rows. Matching them takes several times as much."""
 _BUCKETS = 64
 _MAX_SPLITS = 4
@@ -32,9 +32,25 @@ class Difference:
     after: pa.Table
 
 
+def past_common_start(old: Pieces, new: Pieces) -> tuple[Pieces, Pieces]:
+    """A table that has only grown, or been cut into other parts, then needs no matching by key."""
+    was, now = next(old), next(new)
+    while size := min(was.num_rows, now.num_rows):
+        if not was.slice(0, size).equals(now.slice(0, size)):
+            break
+        was, now = (
+            rows.slice(size) if rows.num_rows > size else next(rest, rows.slice(size))
+            for rows, rest in ((was, old), (now, new))
+        )
+    return chain([was], old), chain([now], new)
+
+
 def differences(old: Pieces, new: Pieces, key: Sequence[str]) -> Iterator[Difference]:
-    """Each side has some rows, with the same columns. Only `new` may repeat a key."""
+    """Each side has a piece at least, with the same columns. Only `new` may repeat a key."""
     for old_rows, new_rows in _aligned(old, new, key):
+        if not (old_rows.num_rows and new_rows.num_rows):
+            yield Difference(new_rows, old_rows, old_rows.slice(0, 0), new_rows.slice(0, 0))
+            continue
         places = pc.index_in(_row_texts(new_rows, key), _row_texts(old_rows, key))
         before, after = old_rows.take(places.drop_null()), new_rows.filter(places.is_valid())
         is_removed = np.ones(old_rows.num_rows, bool)
@@ -58,7 +74,9 @@ def _aligned(
 ) -> Iterator[tuple[pa.Table, pa.Table]]:
     """Pairs that fit in memory, such that rows with equal keys meet in one pair."""
     (old, old_fits), (new, new_fits) = _in_chunks(old), _in_chunks(new)
-    if old_fits or splits == _MAX_SPLITS:
+    if old_fits and new_fits:
+        yield next(old), next(new)
+    elif old_fits or splits == _MAX_SPLITS:
         yield from _streamed(pa.concat_tables(old), new, key)
     elif new_fits:
         yield from (pair[::-1] for pair in _streamed(next(new), old, key))
@@ -94,6 +112,9 @@ def _streamed(
     held: pa.Table, chunks: Pieces, key: Sequence[str]
 ) -> Iterator[tuple[pa.Table, pa.Table]]:
     """The streamed rows that match none pass at once. The others meet the held rows at the end."""
+    if not held.num_rows:
+        yield from ((held, chunk) for chunk in chunks)
+        return
     keys, matching = _row_texts(held, key), []
     for chunk in chunks:
         matches = pc.is_in(_row_texts(chunk, key), keys)

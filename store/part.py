@@ -35,6 +35,9 @@ class Part:
             self.schema: pa.Schema = plain.schema_arrow
             groups = map(self.footer.row_group, range(self.footer.num_row_groups))
             self.group_rows: list[int] = [group.num_rows for group in groups]
+        has_own_names = 0 < len(self.schema) == len(set(self.schema.names))
+        if not (has_own_names and all(map(_is_declarable, self.schema.types))):
+            raise location.damaged(file.path, "not what cgtatlas writes")
         if sum(self.group_rows) != file.rows:
             found = f"{sum(self.group_rows):,} rows long, and declares {file.rows:,}"
             raise location.damaged(file.path, found)
@@ -106,6 +109,12 @@ class Part:
             yield
         except (pa.ArrowException, OSError):
             raise self._location.damaged(self._file.path, "not what cgtatlas writes") from None
+
+
+def _is_declarable(kind: pa.DataType) -> bool:
+    if pa.types.is_list(kind):
+        return _is_declarable(kind.value_type)
+    return not (kind.num_fields or isinstance(kind, pa.BaseExtensionType | pa.DictionaryType))
 
 
 def _text_bytes(values: pa.Array) -> int:

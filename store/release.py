@@ -9,7 +9,7 @@ from typing import BinaryIO, NoReturn, cast
 
 from cgtatlas.base.errors import InputError, StoreError
 from cgtatlas.store.address import open_location
-from cgtatlas.store.blocks import BLOCK_BYTES, BlockFile, hashed_blocks
+from cgtatlas.store.blocks import BLOCK_BYTES, BlockFile, block_count, hashed_blocks
 from cgtatlas.store.checksum import Checksum
 from cgtatlas.store.location import DamagedFileError, Location, MissingFileError, UnwritableError
 from cgtatlas.store.manifest import StoredFile, TableManifest, encode_record, format_of, table_path
@@ -81,16 +81,17 @@ class Release(Location):
     def is_there(self, path: str) -> bool:
         return path in self._files and self._place.exists(path)
 
-    def check(self, path: str, advance: Callable[[int], None] = lambda size: None) -> None:
-        """Read a whole file, unless that has been done. `advance` gets the bytes read."""
+    def check(self, path: str, advance: Callable[[int, int], None] = lambda *_: None) -> None:
+        """Read a whole file, unless that has been done."""
         if path in self._checked:
             return
         expected = self._files[path]
         with self._opened(path) as file:
-            found, self._hashes[path] = hashed_blocks(file, advance)
+            blocks = block_count(expected.bytes)
+            found, hashes = hashed_blocks(file, lambda done: advance(done, blocks))
         if problem := expected.problem(found):
-            del self._hashes[path]
             raise self.damaged(path, problem)
+        self._hashes[path] = hashes
         self._checked.add(path)
 
     @contextmanager

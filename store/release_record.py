@@ -95,5 +95,7 @@ class ReleaseRecord:
             and all(f.bytes >= 0 and SHA256.fullmatch(f.sha256) for f in self.files.values())
             and all(len(b) == block_count(self.files[p].bytes) for p, b in self.blocks.items())
             and all(table.rows >= 0 and SHA256.fullmatch(table.content) for table in self.tables)
+            and all(table.study in (None, *self.studies) for table in self.tables)
+            and all(isinstance(name, str) for t in self.tables for name in t.declaration.key)
             and needed <= self.files.keys()
         )

@@ -101,13 +101,20 @@ def _in_tables(
         rule = study.agreements.get(table, _never)
         if not (rule and table.key and own_commit.tables.get(table.name)):
             continue
-        ours = Rows(store, table_manifest(store, table.name).parts)
+        ours = _own_rows(store, union, table.name, own_commit.tables[table.name])
         if keys := set(listed.get(table.name, ())):
             yield from _disagreeing(table, rule, ours, holding.rows(table.name), advance)
         # The rows of a shard that is taken may come into our table, though not shown in theirs.
         files = (s.tables.get(table.name) for key, s in union.taken.items() if key not in keys)
         if unlisted := [file for file in files if file and file.rows]:
             yield from _disagreeing(table, rule, ours, _fetched(union, unlisted, scratch), advance)
+
+
+def _own_rows(store: Location, union: Union, table: str, keys: Sequence[str]) -> Rows:
+    """From the shards, if they are there: an interrupted commit leaves the table unreadable."""
+    if union.own.keys() >= set(keys):
+        return Rows(store, [union.own[key].tables[table] for key in keys])
+    return Rows(store, table_manifest(store, table).parts)
 
 
 def _never(one: Row, other: Row) -> bool:

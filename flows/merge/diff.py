@@ -11,7 +11,7 @@ from cgtatlas.base.advance import Advance
 from cgtatlas.flows.release.bundle import Bundle
 from cgtatlas.flows.study import Row
 from cgtatlas.schemas.catalog import declared_tables
-from cgtatlas.store.compare import differences
+from cgtatlas.store.compare import differences, past_common_start
 from cgtatlas.store.location import Location
 from cgtatlas.store.release import Release
 from cgtatlas.store.release_record import bundle_path
@@ -98,7 +98,7 @@ def _table_diff(
     found.key = key if key and set(key) <= set(shared) else shared
     count = Counting(advance, f"comparing: {name}", old.count + new.count)
     was, now = ((rows.select(shared) for rows in count(side.pieces())) for side in (old, new))
-    for some in differences(was, now, found.key):
+    for some in differences(*past_common_start(was, now), found.key):
         found.added += some.added.num_rows
         found.removed += some.removed.num_rows
         found.changed += some.after.num_rows

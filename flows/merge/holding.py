@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import accumulate
 
 import pyarrow as pa
 
@@ -116,19 +115,12 @@ class ReleasedHolding(Holding):
         return {name: rows for name, rows in tables.items() if rows.parts}
 
     def check(self, files: Files, advance: Advance) -> None:
-        stage, tables = f"checking: {self.record.study}", self._parts_among(files)
-        paths = [self.path, *(self.source.tables[name].path for name in tables)]
-        sizes = [self.source.record.files[path].bytes for path in paths]
-
-        def advance_from(start: int, size: int) -> None:
-            advance(stage, start + size, sum(sizes))
-
-        for path, start in zip(paths, accumulate([0, *sizes]), strict=False):
-            self.source.check(path, partial(advance_from, start))
         for done, _ in enumerate(self.bundle.unpacked(), 1):
-            advance(f"{stage}, unpacked", done, len(self.bundle.files))
-        for name in tables:
-            Part(self.source, self.source.file_of(self.source.tables[name]))
+            advance(f"checking: {self.record.study}", done, len(self.bundle.files))
+        for name in self._parts_among(files):
+            whole = self.source.file_of(self.source.tables[name])
+            self.source.check(whole.path, partial(advance, f"checking: {name}"))
+            Part(self.source, whole)
 
     def copy(self, files: Files, target: Location, advance: Advance) -> Iterator[StoredFile]:
         wanted, study = set(files), self.record.study

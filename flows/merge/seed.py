@@ -12,28 +12,25 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from cgtatlas.base.errors import AtlasError, FatalError, InputError
-from cgtatlas.base.units import size_text
 from cgtatlas.base.user_input import unknown_name
 from cgtatlas.flows import engine
 from cgtatlas.flows.cluster.client import Cluster
 from cgtatlas.flows.job import Job
-from cgtatlas.flows.merge.contradictions import refuse_contradictions
 from cgtatlas.flows.merge.holding import Holding, adopt, with_files
 from cgtatlas.flows.merge.source import holding_of, opened, study_names_in
-from cgtatlas.flows.merge.union import NoUnionError, Union, union_of
-from cgtatlas.flows.opening import for_writing, previewed
+from cgtatlas.flows.merge.union import Union
+from cgtatlas.flows.merge.vetting import Work, vetted
+from cgtatlas.flows.opening import for_writing
 from cgtatlas.flows.outcome import RunOutcome
 from cgtatlas.flows.planning.intent import Intent, read_study_record
 from cgtatlas.flows.planning.plan import make_plan
-from cgtatlas.flows.planning.registry import load_study, study_names
 from cgtatlas.flows.progress import Watcher
 from cgtatlas.flows.release.parents import Parent, lineage, remember, stored_parents
 from cgtatlas.flows.study_run import Orchestrator
-from cgtatlas.schemas.claims import CLAIMS
 from cgtatlas.store.location import Location
 from cgtatlas.store.lock import exclusive
 from cgtatlas.store.manifest import StoredFile
-from cgtatlas.store.records import StudyRecord, current_record, recorded_studies
+from cgtatlas.store.records import StudyRecord, recorded_studies
 from cgtatlas.store.release import Release, is_release, release_or_store
 from cgtatlas.store.root import is_store, mark
 from cgtatlas.store.seedings import Seeding, unfinished_seedings
@@ -70,11 +67,10 @@ def seed(request: Seed, watcher: Watcher, orchestrator: Orchestrator) -> Seeded:
         was_there = is_store(store)
         if was_there:
             stack.enter_context(exclusive(store, watcher.note))
-        vet = partial(_vetted, store, holdings, watcher)
-        work = vet()
+        work = vetted(store, holdings, watcher)
         stack.enter_context(for_writing(store, watcher.note))
         if not was_there and is_store(store):
-            work = vet()
+            work = vetted(store, holdings, watcher)
         mark(store)
         unions = [union for union, _ in work]
         identity = source.identity if isinstance(source, Release) else source.url
@@ -126,77 +122,8 @@ def _parents(source: Location, holdings: Sequence[Holding], watcher: Watcher) ->
     return parents
 
 
-_Work = Sequence[tuple[Union, list[StoredFile]]]
-"""Each study's union, and the files that are still to be copied for it."""
-
-
-def _vetted(store: Location, holdings: Sequence[Holding], watcher: Watcher) -> _Work:
-    view, unions, obstacles = previewed(store), [], {}
-    for holding in holdings:
-        try:
-            unions.append(union_of(view, holding))
-        except NoUnionError as error:
-            obstacles[holding.record.study] = str(error)
-    if obstacles:
-        causes = "; ".join(f"{name} {cause}" for name, cause in obstacles.items())
-        skips = " ".join(f"--skip {name}" for name in obstacles)
-        raise InputError(
-            f"nothing was changed: {causes}. Add {skips} to keep yours, or `cgtatlas forget` yours"
-            " to take the source's"
-        )
-    _refuse_foreign_tables(view, unions)
-    for union in unions:
-        refuse_contradictions(view, union, watcher.advance)
-    work = [(union, _lacking(view, union, watcher)) for union in unions]
-    size = sum(file.bytes for _, files in work for file in files)
-    if size > (free := store.free_bytes()):
-        raise AtlasError(
-            f"the source adds {size_text(size)}, and the store's disk has {size_text(free)} free"
-        )
-    for union, files in work:
-        if files:
-            union.holding.check(files, watcher.advance)
-    return work
-
-
-def _refuse_foreign_tables(store: Location, unions: Sequence[Union]) -> None:
-    """Tables that are taken as they are must not replace another study's."""
-    if not any(union.adopts for union in unions):
-        return
-    owners = {CLAIMS.name: CLAIMS.name}
-    for name in recorded_studies(store):
-        commit = current_record(store, name, ()).commit
-        owners |= dict.fromkeys(commit.tables if commit else (), name)
-    owners |= {table.name: name for name in study_names() for table in load_study(name).tables}
-    for union in (union for union in unions if union.adopts):
-        study, commit = union.record.study, union.holding.record.commit
-        for table in commit.tables if commit else ():
-            if (
-                not table.isidentifier()
-                or table == CLAIMS.name
-                or owners.setdefault(table, study) != study
-            ):
-                raise InputError(
-                    f"the source's study {study} has the table {table!r}, which is not its own;"
-                    f" add --skip {study} to take the other studies"
-                )
-
-
-def _lacking(store: Location, union: Union, watcher: Watcher) -> list[StoredFile]:
-    """An interrupted seed may have copied some of the files already."""
-    files = [file for shard in union.taken.values() for file in shard.files]
-    sizes = store.list(f"shards/{union.record.study}") if files else {}
-    found = [file for file in files if sizes.get(file.path) == file.bytes]
-    whole = set()
-    for done, file in enumerate(found, 1):
-        if file.is_in(store):
-            whole.add(file)
-        watcher.advance(f"checking what was copied: {union.record.study}", done, len(found))
-    return [file for file in files if file not in whole]
-
-
 def _bring_in(
-    store: Location, work: _Work, parents: Sequence[Parent], seeding: Seeding, watcher: Watcher
+    store: Location, work: Work, parents: Sequence[Parent], seeding: Seeding, watcher: Watcher
 ) -> None:
     was_interrupted = store.exists(seeding.path)
     if seeding.studies:

@@ -198,15 +198,19 @@ class Session:
             answer = self.command("seed", source)
             assert answer.status == 2 and digests(self.store) == own
             flags, theirs = ["--skip", "day4"], {n: m for n, m in theirs.items() if n != "day4"}
+        kept = shard_files(self.store)
         with self.monkeypatch.context() as patch:
             patch.setattr(Watcher, "advance", self.stopping_after(self.random.randrange(40)))
             answer = self.command("seed", source, *flags)
         if answer.status:
             self.await_interruption(answer)
+            assert kept.items() <= shard_files(self.store).items()
             assert self.command("gc", "--yes").status == 0
+            kept = shard_files(self.store)
             advised = self.command("status").json["interrupted"]
             words = advised_command(*advised) if advised else ["seed", source, *flags]
             assert self.command(*words).status == 0
+        assert kept.items() <= shard_files(self.store).items(), "a shard was removed or redone"
         for name, model in theirs.items():
             self.models[name] = model.joined(self.models.get(name, Model()))
         own = digests(self.store)
@@ -280,10 +284,7 @@ class Session:
         if not self.store.exists():
             action = self.run
         action(study)
-        if action == self.merge:
-            after = shard_files(store)
-            assert all(after.get(path, mark) == mark for path, mark in before.items())
-        elif action != self.gc:
+        if action not in (self.gc, self.merge):
             assert before.items() <= shard_files(store).items(), "a shard was removed or redone"
         self.check(study)
 

@@ -1,6 +1,5 @@
 import shutil
 
-import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -35,22 +34,24 @@ def counts(cli, old, new):
 @settings(max_examples=40)
 @given(old=ROWS, new=ROWS, kept=st.integers(0, 12))
 def test_rows_are_matched_as_dictionaries_would(held_bytes, old, new, kept):
-    def pieces(rows):
+    def pieces(rows, size):
         table = TABLE.from_rows(dict(zip(KINDS, k + v, strict=True)) for k, v in rows.items())
-        return (table.slice(start, 2) for start in range(0, len(rows), 2))
+        return (table.slice(first, size) for first in range(0, len(rows), size))
 
     def found(kind):
-        rows = pa.concat_tables(getattr(some, kind) for some in differences).to_pylist()
+        rows = (row for some in differences for row in getattr(some, kind).to_pylist())
         return sorted((tuple(row.values()) for row in rows), key=str)
 
     def expected(rows, keys):
         return sorted((key + rows[key] for key in keys), key=str)
 
-    new = new | dict(list(old.items())[:kept])
+    start = dict(list(old.items())[:kept])
+    new = start | new | start
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(compare, "HELD_BYTES", held_bytes)
         patch.setattr(compare, "_BUCKETS", 2)
-        differences = list(compare.differences(pieces(old), pieces(new), ["name", "n"]))
+        rest = compare.past_common_start(pieces(old, 2), pieces(new, 3))
+        differences = list(compare.differences(*rest, ["name", "n"]))
     changed = [key for key in old if key in new and old[key] != new[key]]
     assert found("added") == expected(new, new.keys() - old.keys())
     assert found("removed") == expected(old, old.keys() - new.keys())

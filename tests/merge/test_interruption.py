@@ -68,6 +68,8 @@ def test_it_may_stop_before_any_write(cli, build, tmp_path, monkeypatch, is_outd
     mine = build("day4", draws=2).store
     if not is_outdated:
         build("nim", mine, boxes="2:3 4:1")
+        # With a user's file in it, a table is changed part by part, as on S3.
+        (mine / "tables/nim_closure/notes.txt").touch()
     release = FORMAT_1 if is_outdated else tmp_path / "1"
 
     def seeded(name, writes):

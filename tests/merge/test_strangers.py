@@ -168,6 +168,7 @@ def with_column(name, values):
         (lambda rows: rows.take([1, 0]), "other rows than were computed"),
         (lambda rows: rows.take([0] * 100_000), "100,000 rows long, and declares 2"),
         (with_column("zero_heaps", pa.array([np.zeros(2**18, int)] * 2)), "a piece of over"),
+        (with_column("code", pa.array([{"a": 1}] * 2)), "not what cgtatlas writes"),
         (with_column("code", pa.array(["0" * 600_000] * 2)), "a piece of over"),
     ],
 )
