@@ -86,6 +86,10 @@ class Location(ABC):
             raise self.damaged(path, problem)
         return io.BytesIO(content)
 
+    def declared_unpacked_bytes(self, path: str) -> float:
+        """The most that a Parquet file says it takes in memory."""
+        return math.inf
+
     def checksum(self, path: str) -> Checksum:
         with self.open(path) as file:
             return Checksum.of(file)

@@ -33,6 +33,9 @@ class Overlay(Location):
             return super().checked(path, expected)
         return self._base.checked(path, expected)
 
+    def declared_unpacked_bytes(self, path: str) -> float:
+        return self._base.declared_unpacked_bytes(path)
+
     def damaged(self, path: str, problem: str) -> StoreError:
         return self._base.damaged(path, problem)
 

@@ -54,7 +54,7 @@ class Part:
             file = pq.ParquetFile(self._stream, metadata=self.footer, read_dictionary=texts)
             # Asked for many row groups at once, Arrow would keep those that it has read.
             for group in range(len(self.group_rows)) if groups is None else groups:
-                self.check_size(self._unpacked_bytes(group))
+                self.check_size(unpacked_bytes(self.footer, [group]))
                 left = self.group_rows[group]
                 for batch in file.iter_batches(BATCH_ROWS, [group], columns, use_threads=False):
                     left -= batch.num_rows
@@ -87,21 +87,16 @@ class Part:
         return pa.concat_tables([nothing, *self.batches(columns=columns)])
 
     def check_sizes(self) -> None:
-        self.check_size(sum(map(self._unpacked_bytes, range(len(self.group_rows)))))
+        self.check_size(unpacked_bytes(self.footer))
 
-    def check_size(self, unpacked_bytes: int) -> None:
-        if unpacked_bytes > MAX_UNPACKED_BYTES:
+    def check_size(self, size: int) -> None:
+        """For some of its rows, which may be about to be unpacked."""
+        location, path = self._location, self._file.path
+        if size > location.declared_unpacked_bytes(path):
+            raise location.damaged(path, "packed from more than it declares")
+        if size > MAX_UNPACKED_BYTES:
             limit = size_text(MAX_UNPACKED_BYTES)
-            raise self._location.damaged(self._file.path, f"packed from a piece of over {limit}")
-
-    def _unpacked_bytes(self, index: int) -> int:
-        """By the footer. Runs of one value take no room even before compression."""
-        group, size = self.footer.row_group(index), 0
-        for place, leaf in enumerate(self.footer.schema):
-            column = group.column(place)
-            width = 8 if leaf.physical_type in ("INT64", "DOUBLE") else max(4, leaf.length)
-            size += max(column.total_uncompressed_size, column.num_values * width)
-        return size
+            raise location.damaged(path, f"packed from a piece of over {limit}")
 
     @contextmanager
     def _naming_damage(self) -> Iterator[None]:
@@ -109,6 +104,17 @@ class Part:
             yield
         except (pa.ArrowException, OSError):
             raise self._location.damaged(self._file.path, "not what cgtatlas writes") from None
+
+
+def unpacked_bytes(footer: pq.FileMetaData, groups: Iterable[int] | None = None) -> int:
+    """Of those row groups, or all. Runs of one value take no room even before compression."""
+    size = 0
+    for group in map(footer.row_group, range(footer.num_row_groups) if groups is None else groups):
+        for place, leaf in enumerate(footer.schema):
+            column = group.column(place)
+            width = 8 if leaf.physical_type in ("INT64", "DOUBLE") else max(4, leaf.length)
+            size += max(column.total_uncompressed_size, column.num_values * width)
+    return size
 
 
 def _is_declarable(kind: pa.DataType) -> bool:

@@ -1,6 +1,7 @@
 """A release where it lies, read as a store's tables are. Every byte that is read is checked."""
 
 import io
+import math
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -135,6 +136,9 @@ class Release(Location):
 
     def checked(self, path: str, expected: Checksum) -> BinaryIO:
         return self.open(path)
+
+    def declared_unpacked_bytes(self, path: str) -> float:
+        return self.record.unpacked.get(path, math.inf)
 
     def list(self, folder: str = "") -> dict[str, int]:
         sizes = {path: file.bytes for path, file in self._files.items()}

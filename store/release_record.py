@@ -16,6 +16,7 @@ from cgtatlas.store.manifest import SHA256, read_record, well_formed
 RECORD = "cgtatlas-release.json"
 SUMS = "SHA256SUMS"
 """Written last: a release is complete once it has this file."""
+_OPTIONAL = ("blocks", "unpacked", "credit", "parents")
 _PLAIN_PATH = re.compile(r"(\w[\w.+-]*/)*\.?\w[\w.+-]*")
 
 
@@ -64,6 +65,8 @@ class ReleaseRecord:
     """All but this record and the sums."""
     blocks: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """The hash of each block, for the files that have several. The first releases had none."""
+    unpacked: Mapping[str, int] = field(default_factory=dict)
+    """A bound on the bytes that each table's file takes in memory. Likewise."""
     credit: Mapping[str, Any] | None = None
     """Its title, creators, licence and address. The first releases had them in other files only."""
     parents: Sequence[Mapping[str, Any]] = ()
@@ -78,7 +81,7 @@ class ReleaseRecord:
                 fields["studies"],
                 [_released_table(table) for table in fields["tables"]],
                 {path: Checksum(**file) for path, file in fields["files"].items()},
-                **{key: fields[key] for key in ("blocks", "credit", "parents") if key in fields},
+                **{key: fields[key] for key in _OPTIONAL if key in fields},
             )
             if not record._is_sound():
                 raise ValueError
@@ -97,5 +100,6 @@ class ReleaseRecord:
             and all(table.rows >= 0 and SHA256.fullmatch(table.content) for table in self.tables)
             and all(table.study in (None, *self.studies) for table in self.tables)
             and all(isinstance(name, str) for t in self.tables for name in t.declaration.key)
+            and all(size >= 0 for size in self.unpacked.values())
             and needed <= self.files.keys()
         )

@@ -9,6 +9,7 @@ import pyarrow.parquet as pq
 
 from cgtatlas.schemas.table import Table
 from cgtatlas.store.parquet import pandas_hints, writer_options
+from cgtatlas.store.part import unpacked_bytes
 
 GROUP_ROWS = 2**20
 GROUP_BYTES = 64 * 2**20
@@ -36,9 +37,12 @@ def _row_groups(pieces: Iterable[pa.Table]) -> Iterator[pa.Table]:
         yield pa.concat_tables(held)
 
 
-def compact(table: Table, pieces: Iterable[pa.Table], target: Path) -> None:
-    """Holds one row group in memory at a time."""
-    schema = described_schema(table)
+def compact(table: Table, pieces: Iterable[pa.Table], target: Path) -> int:
+    """Holds one row group in memory at a time. Returns a bound on what the file unpacks to."""
+    schema, size = described_schema(table), 0
     with pq.ParquetWriter(target, schema, **writer_options(table)) as writer:
         for group in _row_groups(pieces):
             writer.write_table(group.combine_chunks().cast(schema), group.num_rows)
+            size += group.nbytes
+    # A reader goes by the footer first, and then by the rows.
+    return size + unpacked_bytes(pq.read_metadata(target))

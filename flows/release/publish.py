@@ -82,7 +82,7 @@ def publish(publication: Publication, report: Report, watcher: Watcher) -> Datas
         paths = [*(t.path for t in tables), *(t.csv_path for t in small), *shown]
         paths += [*map(bundle_path, studies), *_DOCUMENTS, RECORD]
         draft = stack.enter_context(drafting(destination, version, paths, watcher.note))
-        _write_tables(draft, store, tables, advance)
+        unpacked = _write_tables(draft, store, tables, advance)
         for table in small:
             with (
                 draft.writing(table.csv_path) as target,
@@ -103,6 +103,7 @@ def publish(publication: Publication, report: Report, watcher: Watcher) -> Datas
             tables,
             dict(draft.files),
             dict(draft.blocks),
+            unpacked,
             settings.as_credit(),
             [vars(parent.as_ancestor()) for parent in parents],
         )
@@ -124,14 +125,18 @@ def _is_small(table: TableManifest) -> bool:
 
 def _write_tables(
     draft: Draft, store: Location, tables: list[ReleasedTable], advance: Advance
-) -> None:
+) -> dict[str, int]:
+    """Returns what each file unpacks to at most."""
+    unpacked = {}
     count = Counting(advance, "compacting rows", sum(table.rows for table in tables))
     for table in tables:
         start = count.done
         with draft.writing(table.path) as target:
-            compact(table.declaration, count(read_batches(store, table.name)), target)
+            pieces = count(read_batches(store, table.name))
+            unpacked[table.path] = compact(table.declaration, pieces, target)
         if count.done - start != table.rows:
             raise StoreError(f"the table {table.name} changed while it was being published")
+    return unpacked
 
 
 def _copy_report(

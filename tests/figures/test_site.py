@@ -130,5 +130,5 @@ def test_text_stays_text(reported):
         folder.products[job.name] = replace(product, facts=product.facts | facts)
     pages = render_pages(folder, {}, set())
     for name in ("index", "claims", figure.subject):
-        assert "<b id=x>" not in pages[f"{name}.html"]
-        assert "&lt;b id=x&gt;" in pages[f"{name}.html"]
+        page = pages[f"site/{name}.html"].decode()
+        assert "<b id=x>" not in page and "&lt;b id=x&gt;" in page

@@ -33,7 +33,7 @@ seed(Seed(*map(open_location, sys.argv[1:])), Watcher(advance), None)
 
 
 def cut_short(source, store):
-    watcher = Watcher(lambda stage, done, total: "sylver_lost" in stage and watcher.stop.set())
+    watcher = Watcher(lambda stage, *_: stage == "seeding: sylver_lost" and watcher.stop.set())
     with pytest.raises(StoppedError):
         seed.seed(seed.Seed(open_location(source), open_location(store)), watcher, None)
 

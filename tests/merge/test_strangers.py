@@ -174,11 +174,24 @@ def with_column(name, values):
 )
 def test_a_table_that_is_not_what_was_computed(theirs, refusal, monkeypatch, change, cause):
     monkeypatch.setattr(part, "MAX_UNPACKED_BYTES", 2**20)
+    edit_record(theirs, RECORD, lambda record: record.pop("unpacked"))
     rewrite(theirs, change)
     assert cause in refusal()
     if "computed" not in cause:
         with pytest.raises(StoreError, match=cause):
             read_table("octal_survey", theirs)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        with_column("zero_heaps", pa.array([np.zeros(2**16, int)] * 2)),
+        with_column("code", pa.array(["0" * 2**16] * 2)),
+    ],
+)
+def test_a_table_that_unpacks_to_more_than_it_declares(theirs, refusal, change):
+    rewrite(theirs, change)
+    assert f"{SURVEY} is packed from more than it declares" in refusal()
 
 
 def test_a_table_that_is_no_parquet_file(cli, theirs, refusal):
