@@ -1,18 +1,14 @@
 """Results go to standard output, and everything else to standard error."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
 import click
 
 
-def _text(value: object) -> str:
-    """For the values of a table that JSON lacks."""
-    return value.hex() if isinstance(value, bytes) else str(value)
-
-
-def print_json(result: object) -> None:
-    click.echo(json.dumps(result, indent=2, default=_text))
+def print_json(result: object, default: Callable[[Any], object] | None = None) -> None:
+    click.echo(json.dumps(result, indent=2, default=default))
 
 
 def print_fields(fields: Iterable[tuple[str, object]]) -> None:

@@ -11,6 +11,7 @@ from collections.abc import Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -38,10 +39,16 @@ class Done:
     failure: str | None = None
 
 
+@cache
+def _opened(url: str) -> Location:
+    """Once for all the jobs of a process in the pool, which ends with them."""
+    return open_readable(url)
+
+
 def perform(job: Job, store: Location | str) -> Done:
     from cgtatlas.figures.tables import Tables
 
-    tables = Tables(open_readable(store) if isinstance(store, str) else store)
+    tables = Tables(_opened(store) if isinstance(store, str) else store)
     load_matplotlib()
     try:
         declared = getattr(importlib.import_module(job.module), job.attribute)

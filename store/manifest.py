@@ -54,11 +54,13 @@ def read_record(location: Location, path: str) -> dict[str, Any]:
 
 
 @contextmanager
-def well_formed(location: Location, path: str) -> Iterator[None]:
-    """For a block that takes a record apart. Anyone can give a wrong record a right checksum."""
+def well_formed(
+    location: Location, path: str, errors: tuple[type[Exception], ...] = MALFORMED
+) -> Iterator[None]:
+    """For a block that takes a file apart. Anyone can give a wrong file a right checksum."""
     try:
         yield
-    except MALFORMED:
+    except errors:
         raise location.damaged(path, "not what cgtatlas writes") from None
 
 

@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import BinaryIO
@@ -13,11 +12,12 @@ import pyarrow.parquet as pq
 
 from cgtatlas.base.units import size_text
 from cgtatlas.store.location import Location
-from cgtatlas.store.manifest import StoredFile
+from cgtatlas.store.manifest import StoredFile, well_formed
 
 BATCH_ROWS = 2**16
 MAX_UNPACKED_BYTES = 2**32
 """Of a row group or a part. The largest that a study writes, of an octal sequence, has half."""
+_UNREADABLE = (pa.ArrowException, OSError)
 
 
 class Part:
@@ -29,7 +29,7 @@ class Part:
         """`content` is a copy that has been checked already."""
         self._location, self._file = location, file
         self._stream = content or location.checked(file.path, file.checksum)
-        with self._naming_damage():
+        with well_formed(location, file.path, _UNREADABLE):
             plain = pq.ParquetFile(self._stream)
             self.footer: pq.FileMetaData = plain.metadata
             self.schema: pa.Schema = plain.schema_arrow
@@ -50,7 +50,7 @@ class Part:
         leaves = enumerate(self.footer.schema)
         # One long text, repeated, is tiny as a dictionary. So its size is known before it grows.
         texts = [place for place, leaf in leaves if leaf.physical_type == "BYTE_ARRAY"]
-        with self._naming_damage():
+        with well_formed(self._location, self._file.path, _UNREADABLE):
             file = pq.ParquetFile(self._stream, metadata=self.footer, read_dictionary=texts)
             # Asked for many row groups at once, Arrow would keep those that it has read.
             for group in range(len(self.group_rows)) if groups is None else groups:
@@ -97,13 +97,6 @@ class Part:
         if size > MAX_UNPACKED_BYTES:
             limit = size_text(MAX_UNPACKED_BYTES)
             raise location.damaged(path, f"packed from a piece of over {limit}")
-
-    @contextmanager
-    def _naming_damage(self) -> Iterator[None]:
-        try:
-            yield
-        except (pa.ArrowException, OSError):
-            raise self._location.damaged(self._file.path, "not what cgtatlas writes") from None
 
 
 def unpacked_bytes(footer: pq.FileMetaData, groups: Iterable[int] | None = None) -> int:

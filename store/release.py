@@ -14,7 +14,7 @@ from cgtatlas.store.blocks import BLOCK_BYTES, BlockFile, block_count, hashed_bl
 from cgtatlas.store.checksum import Checksum
 from cgtatlas.store.location import DamagedFileError, Location, MissingFileError, UnwritableError
 from cgtatlas.store.manifest import StoredFile, TableManifest, encode_record, format_of, table_path
-from cgtatlas.store.release_record import RECORD, SUMS, ReleasedTable, ReleaseRecord, bundle_path
+from cgtatlas.store.release_record import RECORD, SUMS, ReleaseRecord, bundle_path
 from cgtatlas.store.root import MARKER, is_store
 
 
@@ -71,7 +71,8 @@ class Release(Location):
             f"the release {self.name} is damaged: {path} is {problem}; fetch it again"
         )
 
-    def file_of(self, table: ReleasedTable) -> StoredFile:
+    def file_of(self, name: str) -> StoredFile:
+        table = self.tables[name]
         checksum = self._files[table.path]
         return StoredFile(table.path, checksum.bytes, checksum.sha256, table.rows, table.content)
 
@@ -128,7 +129,7 @@ class Release(Location):
 
     def open(self, path: str) -> BinaryIO:
         if table := self._manifests.get(path):
-            manifest = TableManifest(table.name, table.study, {}, (self.file_of(table),))
+            manifest = TableManifest(table.name, table.study, {}, (self.file_of(table.name),))
             return io.BytesIO(encode_record(vars(manifest)))
         if path not in self._files:
             raise MissingFileError(f"{self.describe(path)} is missing")
@@ -154,21 +155,23 @@ class Release(Location):
     writing = copy = remove = local_copy = _refuse
 
 
-def release_or_store(location: Location) -> Location:
-    """For reading. A place that holds neither comes back as it is."""
+def release_or_store(location: Location) -> Location | None:
+    """For reading. None if the place holds neither."""
     if is_release(location):
         return Release(location)
-    if not is_store(location) and (versions := versions_in(location)):
+    if is_store(location):
+        return location
+    if versions := versions_in(location):
         example = location.describe(versions[-1])
         raise InputError(f"{location.name} holds releases; name a version, such as {example}")
-    return location
+    return None
 
 
 def open_readable(url: str | os.PathLike[str]) -> Location:
     """A release, or a store that is there already."""
-    location = release_or_store(open_location(url))
-    if not (isinstance(location, Release) or is_store(location)):
-        raise InputError(
-            f"there is no store at {location.name}, and no release; `cgtatlas run` makes a store"
-        )
-    return location
+    place = open_location(url)
+    if location := release_or_store(place):
+        return location
+    raise InputError(
+        f"there is no store at {place.name}, and no release; `cgtatlas run` makes a store"
+    )

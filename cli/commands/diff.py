@@ -41,7 +41,7 @@ def command(old: str, new: str, limit: int, as_json: bool) -> None:
     )
     if as_json:
         found = {name: vars(table) for name, table in tables.items()}
-        print_json({"old": before.name, "new": after.name, "tables": found})
+        print_json({"old": before.name, "new": after.name, "tables": found}, _value_text)
     elif not tables:
         click.echo("The tables have the same rows.")
     else:
@@ -53,6 +53,11 @@ def command(old: str, new: str, limit: int, as_json: bool) -> None:
         for name, table in tables.items():
             if lines := list(_details(table)):
                 click.echo("\n  ".join([f"\n{name}", *lines]))
+
+
+def _value_text(value: object) -> str:
+    """For the values of a table that JSON lacks."""
+    return value.hex() if isinstance(value, bytes) else str(value)
 
 
 def _details(table: "TableDiff") -> Iterator[str]:

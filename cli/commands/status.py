@@ -20,11 +20,7 @@ def command(store: str, as_json: bool) -> None:
     found = overview(open_location(store))
     studies, tables = found.studies, found.tables
     if as_json:
-        parts = {"studies": studies, "tables": tables}
-        fields = {
-            kind: {name: vars(one) for name, one in some.items()} for kind, some in parts.items()
-        }
-        print_json(vars(found) | fields)
+        print_json(found, vars)
         return
     if not tables and all(study.state == "not run" for study in studies.values()):
         click.echo(f"Nothing is stored at {found.store} yet; `cgtatlas run` fills it.")

@@ -44,22 +44,27 @@ def refuse_contradictions(store: Location, union: Union, advance: Advance) -> No
         )
 
 
-def _fetched(union: Union, files: Sequence[StoredFile], scratch: Location) -> Rows:
-    return Rows(scratch, list(union.holding.copy(files, scratch, lambda *_: None)))
+def _fetched(union: Union, files: Sequence[StoredFile], scratch: Location) -> dict[str, StoredFile]:
+    """The copies, by path. Each call unpacks a release's whole bundle."""
+    copies = union.holding.copy(files, scratch, lambda *_: None) if files else ()
+    return {copy.path: copy for copy in copies}
 
 
 def _in_equal_shards(store: Location, union: Union, scratch: Location) -> Iterator[_Contradiction]:
     """A shard is a pure function, so equal keys must have equal values."""
     for key, theirs in union.holding.shards.items():
         ours = union.own.get(key)
-        if ours is None or _contents(ours) == _contents(theirs):
+        if ours is None:
+            continue
+        own, other = _contents(ours), _contents(theirs)
+        if own == other:
             continue
         for name in (name for name in ours.tables if name in theirs.tables):
             own_file, file = ours.tables[name], theirs.tables[name]
             if own_file.content != file.content:
                 table, rows = union.holding.declaration(name), Rows(store, [own_file])
-                yield from _first_difference(name, table, rows, _fetched(union, [file], scratch))
-        own, other = _contents(ours), _contents(theirs)
+                copy = _fetched(union, [file], scratch)[file.path]
+                yield from _first_difference(name, table, rows, Rows(scratch, [copy]))
         name = min(name for name in own | other if own.get(name) != other.get(name))
         hashes = (f"the hash {side[name]}" if name in side else "none" for side in (own, other))
         yield _Contradiction(f"{name!r} of {ours.study}, {ours.stage}: {ours.name}", *hashes)
@@ -97,17 +102,28 @@ def _in_tables(
         return
     commit = holding.record.commit
     listed = commit.tables if commit and union.their_rows_count else {}
-    for table in study.tables:
-        rule = study.agreements.get(table, _never)
-        if not (rule and table.key and own_commit.tables.get(table.name)):
-            continue
+    rules = {
+        table: rule
+        for table in study.tables
+        if (rule := study.agreements.get(table, _never))
+        and table.key
+        and own_commit.tables.get(table.name)
+    }
+    unlisted = {table: _unlisted(union, table.name, listed.get(table.name, ())) for table in rules}
+    copies = _fetched(union, [file for files in unlisted.values() for file in files], scratch)
+    for table, rule in rules.items():
         ours = _own_rows(store, union, table.name, own_commit.tables[table.name])
-        if keys := set(listed.get(table.name, ())):
+        if listed.get(table.name):
             yield from _disagreeing(table, rule, ours, holding.rows(table.name), advance)
-        # The rows of a shard that is taken may come into our table, though not shown in theirs.
-        files = (s.tables.get(table.name) for key, s in union.taken.items() if key not in keys)
-        if unlisted := [file for file in files if file and file.rows]:
-            yield from _disagreeing(table, rule, ours, _fetched(union, unlisted, scratch), advance)
+        theirs = Rows(scratch, [copies[file.path] for file in unlisted[table]])
+        yield from _disagreeing(table, rule, ours, theirs, advance)
+
+
+def _unlisted(union: Union, table: str, listed: Sequence[str]) -> list[StoredFile]:
+    """The rows of a taken shard may come into our table, though theirs does not show them."""
+    keys = set(listed)
+    files = (shard.tables.get(table) for key, shard in union.taken.items() if key not in keys)
+    return [file for file in files if file and file.rows]
 
 
 def _own_rows(store: Location, union: Union, table: str, keys: Sequence[str]) -> Rows:

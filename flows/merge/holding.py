@@ -16,11 +16,7 @@ from cgtatlas.store.blocks import BLOCK_BYTES
 from cgtatlas.store.checksum import Checksum
 from cgtatlas.store.dataset import commit_table, remove_table
 from cgtatlas.store.location import Location
-from cgtatlas.store.manifest import (
-    MALFORMED,
-    ShardManifest,
-    StoredFile,
-)
+from cgtatlas.store.manifest import MALFORMED, ShardManifest, StoredFile, well_formed
 from cgtatlas.store.parquet import SchemaError, write_parquet
 from cgtatlas.store.part import Part
 from cgtatlas.store.records import StudyRecord, record_path
@@ -102,7 +98,7 @@ class ReleasedHolding(Holding):
         return self.bundle.path
 
     def rows(self, table: str) -> Rows:
-        whole = self.source.file_of(self.source.tables[table])
+        whole = self.source.file_of(table)
         return Rows.within(self.source, whole, self.bundle.index.commit.parts(table))
 
     def declaration(self, table: str) -> Table:
@@ -118,9 +114,9 @@ class ReleasedHolding(Holding):
         for done, _ in enumerate(self.bundle.unpacked(), 1):
             advance(f"checking: {self.record.study}", done, len(self.bundle.files))
         for name in self._parts_among(files):
-            whole = self.source.file_of(self.source.tables[name])
+            whole = self.source.file_of(name)
             self.source.check(whole.path, partial(advance, f"checking: {name}"))
-            Part(self.source, whole)
+            Part(self.source, whole)  # Checks its footer.
 
     def copy(self, files: Files, target: Location, advance: Advance) -> Iterator[StoredFile]:
         wanted, study = set(files), self.record.study
@@ -139,12 +135,10 @@ class ReleasedHolding(Holding):
     ) -> StoredFile:
         """Another Arrow may give the same values other bytes, so parts are known by content."""
         table, path = self.declaration(name), self.source.tables[name].path
-        try:
+        with well_formed(self.source, path, (*MALFORMED, SchemaError, pa.ArrowException)):
             # The declaration's schema has none of the descriptions that a released file carries.
             rows = pa.Table.from_arrays(cut.columns, schema=table.arrow_schema())
             written = write_parquet(target, part.path, table, rows)
-        except (*MALFORMED, SchemaError, pa.ArrowException):
-            raise self.source.damaged(path, "not what cgtatlas writes") from None
         if written.content != part.content:
             target.remove(part.path)
             raise self.source.damaged(path, "made of other rows than were computed")

@@ -99,8 +99,8 @@ def abandon(source: Location, store: Location, watcher: Watcher) -> None:
 
 def _source_for(request: Seed) -> Location:
     source, store = release_or_store(request.source), request.store
-    if not (isinstance(source, Release) or is_store(source)):
-        raise InputError(f"there is no release at {source.name}, and no store")
+    if source is None:
+        raise InputError(f"there is no release at {request.source.name}, and no store")
     is_in_source = isinstance(source, Release) and f"{store.name}/".startswith(f"{source.name}/")
     if is_in_source or is_release(store):
         raise InputError(f"{store.name} is in a release, which never changes; give another --store")

@@ -13,7 +13,7 @@ from cgtatlas.flows.merge.holding import Holding
 from cgtatlas.flows.merge.source import check_holding
 from cgtatlas.flows.planning.goal import Goal, plain_options
 from cgtatlas.flows.planning.intent import read_study_record, stored_goals
-from cgtatlas.flows.planning.plan import Plan, committed_plan, make_plan
+from cgtatlas.flows.planning.plan import Plan, is_outdated, make_plan
 from cgtatlas.flows.planning.registry import load_study, study_names
 from cgtatlas.flows.study import Study
 from cgtatlas.store.location import Location
@@ -85,8 +85,7 @@ def union_of(store: Location, holding: Holding) -> Union:
     study = load_study(name)
     check_holding(holding, study)
     stored = read_study_record(store, study)
-    commit = stored.commit
-    was_outdated = bool(commit and committed_plan(store, study, commit).outdates(commit))
+    was_outdated = is_outdated(store, study, stored.commit)
     union = Union(holding, study, stored, own, stored, was_outdated=was_outdated)
     ours = _Side.of(study, stored, was_outdated)
     with well_formed(holding.source, holding.path):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from cgtatlas.flows.planning.step_codes import step_code
@@ -51,29 +51,25 @@ class Plan:
 
     def walk(self) -> Iterator[Stage]:
         """Add the stages one by one, with each shard's key, and its manifest if it is stored."""
-        stored = self._manifests()
+        stored = StoredShards(self.location, self.study.name) if self.finished is None else None
         earlier = [Earlier(self._stored_shards, self.failed_before)] * self.study.reads_earlier
         for stage in self.study.plan(self.params, *earlier):
             digests = InputDigests()
             new = [shard for shard in stage.shards if shard.manifest is None]
             for shard in new:
                 shard.key = shard_key(step_code(shard.step), shard.params, digests.of(shard))
-            manifests = stored([shard.key for shard in new])
+            manifests = stored.manifests(s.key for s in new) if stored else self.finished or {}
             for shard in new:
                 shard.manifest = manifests.get(shard.key)
             self.stages.append(Stage(stage.name, tuple(stage.shards), stage.failures))
             yield self.stages[-1]
 
-    def _manifests(self) -> Callable[[Sequence[str] | None], Mapping[str, ShardManifest]]:
-        """A way to look up some keys, or all in order."""
-        if self.finished is None:
-            return StoredShards(self.location, self.study.name).manifests
-        ordered = dict(sorted(self.finished.items()))
-        return lambda keys: ordered
-
     def _stored_shards(self, steps: Sequence[Step]) -> list[Shard]:
         by_code, shards = {step_code(step): step for step in steps}, []
-        for manifest in self._manifests()(None).values():
+        finished = self.finished
+        if finished is None:
+            finished = StoredShards(self.location, self.study.name).manifests()
+        for _, manifest in sorted(finished.items()):
             if step := by_code.get(manifest.code):
                 shard = Shard(step, manifest.name, manifest.params)
                 shard.key, shard.manifest = manifest.key, manifest
@@ -159,3 +155,8 @@ def make_plan(
 def committed_plan(location: Location, study: Study, commit: Commit) -> Plan:
     """What today's code would do for the parameters of the tables."""
     return make_plan(location, study, commit.params, commit.failures)
+
+
+def is_outdated(location: Location, study: Study, commit: Commit | None) -> bool:
+    """Whether there are tables, and other code made them."""
+    return commit is not None and committed_plan(location, study, commit).outdates(commit)

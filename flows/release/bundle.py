@@ -19,7 +19,13 @@ import pyarrow as pa
 
 from cgtatlas.flows import format_1
 from cgtatlas.store.location import Location
-from cgtatlas.store.manifest import MALFORMED, MAX_RECORD_BYTES, ShardManifest, StoredFile
+from cgtatlas.store.manifest import (
+    MALFORMED,
+    MAX_RECORD_BYTES,
+    ShardManifest,
+    StoredFile,
+    well_formed,
+)
 from cgtatlas.store.records import Commit, StudyRecord
 from cgtatlas.store.release import Release
 from cgtatlas.store.release_record import bundle_path
@@ -28,6 +34,7 @@ _INDEX = "index.json"
 _CHUNK_BYTES = 2**20
 _FRAMING_BYTES = 2**19
 """For what tar adds between two files or at the end, and for reading ahead."""
+_UNREADABLE = (*MALFORMED, tarfile.TarError, pa.ArrowException)
 _INDEX_RATIO = 200
 """Nothing declares the size of the index. Being mostly hashes, it packs far less well than this."""
 
@@ -163,8 +170,7 @@ class Bundle:
     @contextmanager
     def _naming_damage(self) -> Iterator[None]:
         try:
-            yield
+            with well_formed(self._release, self.path, _UNREADABLE):
+                yield
         except _ExcessError:
             raise self._release.damaged(self.path, "packed from more than it declares") from None
-        except (*MALFORMED, tarfile.TarError, pa.ArrowException):
-            raise self._release.damaged(self.path, "not what cgtatlas writes") from None

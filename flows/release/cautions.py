@@ -11,7 +11,7 @@ from cgtatlas.flows.planning.publish_settings import Settings
 from cgtatlas.flows.release.dataset import Dataset
 from cgtatlas.flows.release.notice import NOTICE
 from cgtatlas.flows.release.parents import Parent, credit_of
-from cgtatlas.flows.release.zenodo import MAX_RECORD_BYTES
+from cgtatlas.flows.release.zenodo import MAX_RECORD_BYTES, rights
 from cgtatlas.store.address import open_within
 from cgtatlas.store.location import Location
 from cgtatlas.store.release import Release, versions_in
@@ -59,7 +59,7 @@ def cautions(dataset: Dataset) -> Iterator[str]:
     if lacking := [key for key, value in required.items() if not value]:
         yield f"croissant.json is incomplete: Croissant requires {listing(lacking)} in [publish]."
     if not settings.spdx:
-        right, why = ("restricted", "this") if settings.license else ("closed", "no")
+        right, why = rights(settings)["access_right"], "this" if settings.license else "no"
         yield (
             f".zenodo.json asks for {right} access, since Zenodo would make an open dataset with"
             f" {why} licence CC0."

@@ -22,7 +22,7 @@ def _creator(creator: Creator) -> dict[str, Any]:
     return stated({"name": name, "affiliation": creator.affiliation, "orcid": creator.orcid})
 
 
-def _rights(settings: Settings) -> dict[str, Any]:
+def rights(settings: Settings) -> dict[str, Any]:
     """Zenodo takes no stated right for open, and an open dataset without a licence for CC0."""
     if settings.spdx:
         return {"access_right": "open", "license": settings.spdx}
@@ -42,7 +42,7 @@ def zenodo(dataset: Dataset) -> str:
         "version": dataset.version,
         "description": _html(dataset.description.split("\n\n")),
         "creators": [_creator(creator) for creator in settings.creators],
-        **_rights(settings),
+        **rights(settings),
         "notes": _html([*notes, *parent_notices(dataset)]) or None,
         "keywords": settings.keywords,
         "doi": settings.doi,

@@ -15,7 +15,7 @@ from cgtatlas.flows.planning.intent import (
     stored_goals,
     with_goal,
 )
-from cgtatlas.flows.planning.plan import committed_plan
+from cgtatlas.flows.planning.plan import is_outdated
 from cgtatlas.flows.planning.request import Request
 from cgtatlas.flows.progress import Watcher
 from cgtatlas.flows.study import Study
@@ -51,7 +51,7 @@ def forget(
                 " than that; `cgtatlas status --json` shows what it was asked for"
             )
         lowered.write(location)
-        if commit and changes_tables and committed_plan(location, study, commit).outdates(commit):
+        if changes_tables and is_outdated(location, study, commit):
             watcher.note(f"The tables are outdated, and stay until `cgtatlas run {study.name}`.")
         elif changes_tables:
             job = Job(

@@ -29,7 +29,7 @@ class Overview:
 
 
 def overview(location: Location) -> Overview:
-    location = release_or_store(location)
+    location = release_or_store(location) or location
     if isinstance(location, Release):
         return _of_release(location)
     store, parents = previewed(location), []

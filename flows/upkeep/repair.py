@@ -7,7 +7,7 @@ from cgtatlas.flows.cluster.client import Cluster
 from cgtatlas.flows.job import Job
 from cgtatlas.flows.outcome import RunOutcome
 from cgtatlas.flows.planning.intent import intent_to_commit, read_study_record
-from cgtatlas.flows.planning.plan import committed_plan
+from cgtatlas.flows.planning.plan import is_outdated
 from cgtatlas.flows.planning.registry import load_study, study_names
 from cgtatlas.flows.progress import Watcher
 from cgtatlas.flows.study_run import Orchestrator
@@ -30,7 +30,7 @@ def _obstacle(location: Location, name: str) -> str | None:
     record = read_study_record(location, study)
     if record.reached is None:
         return f"nothing says how far it had gone; `cgtatlas run {name}` goes on from its shards"
-    if record.commit and committed_plan(location, study, record.commit).outdates(record.commit):
+    if is_outdated(location, study, record.commit):
         return f"its code has changed; `cgtatlas run {name}` redoes it"
     return None
 

@@ -308,7 +308,8 @@ def test_no_sequence_of_commands_loses_or_redoes_work(
         for study in STUDIES:
             session.finish(study)
             session.check(study)
-        assert not session.store.exists() or cli("verify", session.store).status == 0
+        stores = [store for store in (session.store, session.other_store) if store.exists()]
+        assert {cli("verify", store).status for store in stores} == {0}
     except BaseException as error:
         error.add_note("\n".join(session.log))
         raise
