@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-
-import pandas as pd
-import pyarrow as pa
+from typing import TYPE_CHECKING
 
 from cgtatlas.store.dataset import is_part
+from cgtatlas.store.filters import Condition, Filters, conditions_of
 from cgtatlas.store.location import Location
 from cgtatlas.store.manifest import TableManifest, table_path
-from cgtatlas.store.scan import Where, scan
 from cgtatlas.store.tables import exact_frame, table_manifest
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import pyarrow as pa
 
 MAX_FRAME_ROWS = 5_000_000
 MAX_REMEMBERED_ROWS = 500_000
@@ -49,15 +51,18 @@ class Tables:
         return self._manifest(name).rows
 
     def frame(
-        self, name: str, columns: Sequence[str] | None = None, where: Where | None = None
+        self, name: str, columns: Sequence[str] | None = None, where: Filters | None = None
     ) -> pd.DataFrame:
         """The rows that match, in the table's order. Integers with gaps stay exact."""
+        import pyarrow as pa
+
         self._manifest(name)
-        key = repr((name, columns, where))
+        conditions = conditions_of(where)
+        key = repr((name, columns, conditions))
         if key in self._frames:
             return self._frames[key].copy()
         pieces, count = [], 0
-        for piece in self.batches(name, columns, where):
+        for piece in self._scan(name, columns, conditions):
             pieces.append(piece)
             count += piece.num_rows
             require(count <= MAX_FRAME_ROWS, f"at most {MAX_FRAME_ROWS:,} rows of {name}")
@@ -67,10 +72,17 @@ class Tables:
         return frame
 
     def batches(
-        self, name: str, columns: Sequence[str] | None = None, where: Where | None = None
+        self, name: str, columns: Sequence[str] | None = None, where: Filters | None = None
     ) -> Iterator[pa.Table]:
         """The rows that match, in pieces of bounded size. The first piece is empty."""
-        return scan(self._location, self._manifest(name), columns, where, self.opened.add)
+        return self._scan(name, columns, conditions_of(where))
+
+    def _scan(
+        self, name: str, columns: Sequence[str] | None, conditions: Sequence[Condition]
+    ) -> Iterator[pa.Table]:
+        from cgtatlas.store.scan import scan
+
+        return scan(self._location, self._manifest(name), columns, conditions, self.opened.add)
 
     def _manifest(self, name: str) -> TableManifest:
         require(self.has(name), f"the table {name}")

@@ -1,20 +1,20 @@
 """Opening a store in today's format, whichever release wrote it."""
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
 
-from cgtatlas.store.location import Location, UnwritableError
+from cgtatlas.store.bounds import part_bounds
+from cgtatlas.store.location import DamagedFileError, Location, MissingFileError, UnwritableError
 from cgtatlas.store.lock import exclusive
-from cgtatlas.store.manifest import FORMAT, table_path
+from cgtatlas.store.manifest import FORMAT, TableManifest, table_path, write_record
 from cgtatlas.store.overlay import Overlay
 from cgtatlas.store.root import FORMAT_2_MANIFEST, is_marked, store_format, write_marker
+from cgtatlas.store.tables import table_names
 
 
-def _upgrade(location: Location) -> bool:
-    """Returns whether there was anything to do. Each step can be repeated after an interruption."""
-    found = store_format(location)
-    if found == FORMAT:
-        return False
+def _convert(location: Location, found: int) -> None:
+    """From that format. Each step can be repeated after an interruption."""
     # Format 3 took each table's manifest out of its folder.
     for match in filter(None, map(FORMAT_2_MANIFEST.fullmatch, location.list("tables"))):
         location.write(table_path(match[1]), location.read(match[0]))
@@ -23,16 +23,29 @@ def _upgrade(location: Location) -> bool:
         from cgtatlas.flows.format_1 import upgrade
 
         upgrade(location)
+
+
+def _add_bounds(location: Location) -> None:
+    """Format 4 put each part's bounds in its table's manifest."""
+    for name in table_names(location):
+        with suppress(MissingFileError, DamagedFileError):
+            table = TableManifest.read(location, name)
+            if (bounds := part_bounds(location, table)) != table.bounds:
+                write_record(location, table_path(name), vars(replace(table, bounds=bounds)))
+
+
+def _mark_as_current(location: Location) -> None:
     # A damaged marker is left for `verify` to name.
     if is_marked(location):
         write_marker(location)
-    return True
 
 
 def previewed(location: Location) -> Location:
     """The store for reading. Whatever is written to it stays in memory."""
     view = Overlay(location)
-    _upgrade(view)
+    if (found := store_format(view)) < FORMAT:
+        _convert(view, found)
+        _mark_as_current(view)
     return view
 
 
@@ -40,7 +53,10 @@ def previewed(location: Location) -> Location:
 def for_writing(location: Location, note: Callable[[str], None]) -> Iterator[Location]:
     """The store, locked and upgraded."""
     with exclusive(location, note):
-        if _upgrade(location):
+        if (found := store_format(location)) < FORMAT:
+            _convert(location, found)
+            _add_bounds(location)
+            _mark_as_current(location)
             note(f"Upgraded {location.name} to the current format. Its results are all kept.")
         yield location
 

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from cgtatlas.schemas.table import Table
+from cgtatlas.store.bounds import part_bounds
+from cgtatlas.store.filters import Bounds
 from cgtatlas.store.folder import scratch_path
 from cgtatlas.store.location import DamagedFileError, Location, MissingFileError
 from cgtatlas.store.manifest import KEY_DIGITS, StoredFile, TableManifest, encode_record, table_path
@@ -42,6 +45,19 @@ def is_current(location: Location, name: str, sources: Sequence[StoredFile]) -> 
     return found == {part.path: part.bytes for part in manifest.parts}
 
 
+def _bounds(
+    location: Location, name: str, sources: Sequence[StoredFile], found: Container[str]
+) -> dict[str, Bounds]:
+    """Footers are read for new parts, and for any that a repair has removed as damaged."""
+    known = {}
+    with suppress(MissingFileError, DamagedFileError):
+        old = TableManifest.read(location, name)
+        kept = {part.sha256 for part in old.parts if part.path in found}
+        kept &= {file.sha256 for file in sources}
+        known = {sha256: bounds for sha256, bounds in old.bounds.items() if sha256 in kept}
+    return part_bounds(location, TableManifest(name, None, {}, tuple(sources), known))
+
+
 def commit_table(
     location: Location,
     table: Table,
@@ -53,11 +69,12 @@ def commit_table(
     if not sources:
         # Readers need one file to learn the columns from.
         return write_table(location, table, table.arrow_schema().empty_table(), study, params)
-    manifest = TableManifest(table.name, study, params, as_parts(table.name, sources))
     folder, manifest_path = f"tables/{table.name}", table_path(table.name)
+    found = location.list(folder)
+    bounds = _bounds(location, table.name, sources, found)
+    manifest = TableManifest(table.name, study, params, as_parts(table.name, sources), bounds)
     copies = {part.path: source for part, source in zip(manifest.parts, sources, strict=True)}
     encoded = encode_record(vars(manifest))
-    found = location.list(folder)
     if all(map(is_part, found)):
         by_name = {path.removeprefix(f"{folder}/"): file.path for path, file in copies.items()}
         if location.swap_folder(folder, by_name, (manifest_path, encoded)):

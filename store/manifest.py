@@ -7,15 +7,16 @@ import json
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from cgtatlas.base.digest import digest_of
 from cgtatlas.base.errors import StoreError
 from cgtatlas.store.checksum import Checksum
+from cgtatlas.store.filters import Bounds
 from cgtatlas.store.location import DamagedFileError, Location, MissingFileError
 
-FORMAT = 3
+FORMAT = 4
 KEY_DIGITS = 24
 MANIFESTS = "manifests"
 MAX_RECORD_BYTES = 2**30
@@ -201,6 +202,8 @@ class TableManifest:
     """None for a table that is derived from other tables."""
     params: Mapping[str, Any]
     parts: tuple[StoredFile, ...]
+    bounds: Mapping[str, Bounds] = field(default_factory=dict)
+    """Of each part, by its SHA-256."""
 
     @property
     def rows(self) -> int:
@@ -229,4 +232,9 @@ class TableManifest:
             parts = tuple(map(StoredFile.of, record["parts"]))
             if any(part.path.rpartition("/")[0] != f"tables/{name}" for part in parts):
                 raise ValueError("not the parts of a table")
+            ends = (
+                pair for bounds in record.get("bounds", {}).values() for pair in bounds.values()
+            )
+            if not all(type(least) is type(most) in (int, bool, str) for least, most in ends):
+                raise ValueError("not the bounds of a part")
             return cls(**{**record, "parts": parts})

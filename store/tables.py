@@ -11,6 +11,7 @@ from cgtatlas.base.errors import InputError
 from cgtatlas.base.user_input import unknown_name
 from cgtatlas.schemas.catalog import declared_tables
 from cgtatlas.store.dataset import is_part
+from cgtatlas.store.filters import Filters, conditions_of
 from cgtatlas.store.location import Location, MissingFileError
 from cgtatlas.store.manifest import MANIFESTS, TableManifest, table_path
 from cgtatlas.store.release import open_readable
@@ -44,12 +45,15 @@ def table_manifest(location: Location, name: str) -> TableManifest:
 
 
 def read_batches(
-    location: Location, name: str, columns: Sequence[str] | None = None
+    location: Location,
+    name: str,
+    columns: Sequence[str] | None = None,
+    filters: Filters | None = None,
 ) -> Iterator[pa.Table]:
     """The table in order, in pieces of bounded size. The first piece is empty."""
     from cgtatlas.store.scan import scan
 
-    return scan(location, table_manifest(location, name), columns)
+    return scan(location, table_manifest(location, name), columns, conditions_of(filters))
 
 
 def exact_frame(rows: pa.Table) -> pd.DataFrame:
@@ -65,19 +69,19 @@ def exact_frame(rows: pa.Table) -> pd.DataFrame:
     return frame
 
 
-def read_frame(location: Location, name: str, columns: Sequence[str] | None = None) -> pd.DataFrame:
-    import pyarrow as pa
-
-    return exact_frame(pa.concat_tables(read_batches(location, name, columns)))
-
-
 def read_table(
     name: str,
     store: str | os.PathLike[str] = "atlas",
     *,
     columns: str | Sequence[str] | None = None,
+    filters: Filters | None = None,
 ) -> pd.DataFrame:
-    """A table of a store or a release, as a DataFrame. Raises `StoreError` if it is damaged."""
-    return read_frame(
-        open_readable(store), name, [columns] if isinstance(columns, str) else columns
-    )
+    """A table of a store or a release, as a DataFrame. Raises `StoreError` if it is damaged.
+
+    `filters` is as in `{"genus": 10}` or `[("genus", "<=", 10)]`. Parts that cannot match are
+    not read.
+    """
+    import pyarrow as pa
+
+    wanted = [columns] if isinstance(columns, str) else columns
+    return exact_frame(pa.concat_tables(read_batches(open_readable(store), name, wanted, filters)))

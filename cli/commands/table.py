@@ -24,9 +24,17 @@ def _first_rows(pieces: "Iterator[pa.Table]", count: int) -> "Iterator[pa.Table]
     "--format", "form", type=click.Choice(["csv", "json"]), default="csv", show_default=True
 )
 @click.option("--columns", metavar="A,B,…", help="Only these columns.")
+@click.option(
+    "--where",
+    multiple=True,
+    metavar="COLUMN=VALUE",
+    help="Only the rows that match; also != < <= > >=, in quotes. May be repeated.",
+)
 @click.option("--limit", type=click.IntRange(min=0), metavar="N", help="Only the first N rows.")
 @store_option
-def command(name: str, form: str, columns: str | None, limit: int | None, store: str) -> None:
+def command(
+    name: str, form: str, columns: str | None, where: tuple[str, ...], limit: int | None, store: str
+) -> None:
     """Print the table NAME. `cgtatlas status` lists the tables."""
     from itertools import chain
 
@@ -35,7 +43,7 @@ def command(name: str, form: str, columns: str | None, limit: int | None, store:
     from cgtatlas.store.tables import read_batches
 
     wanted = list(dict.fromkeys(columns.replace(",", " ").split())) if columns else None
-    pieces = read_batches(open_readable(store), name, wanted)
+    pieces = read_batches(open_readable(store), name, wanted, where)
     # Reading one piece first lets a refusal come before any output.
     pieces = chain([next(pieces)], pieces)
     write = write_csv if form == "csv" else write_json

@@ -8,6 +8,7 @@ import pytest
 
 from cgtatlas import read_table
 from cgtatlas.store.address import open_location
+from cgtatlas.store.manifest import FORMAT
 from cgtatlas.store.root import MARKER, store_format
 from tests.engine.test_format_1 import rows, states
 from tests.first_release import ARCHIVE, unpack
@@ -39,7 +40,7 @@ def test_a_run_reuses_all_and_leaves_only_parquet_in_the_tables(cli, old, has_ma
     if not has_marker:
         (store / MARKER).unlink()
     assert cli("run", *STUDIES, "--store", store, "--json").json["computed"] == 0
-    assert store_format(open_location(store)) == 3
+    assert store_format(open_location(store)) == FORMAT
     assert (rows(store), digests(store, "shards")) == (before, data)
     for name, found in before.items():
         assert pl.read_parquet(store / "tables" / name).height == len(found)
