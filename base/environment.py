@@ -1,8 +1,10 @@
-"""Hiding the user's variables and working folder from libraries that take settings from them."""
+"""Hiding the user's variables, working folder and script from libraries that would use them."""
 
 import os
+import sys
 from collections.abc import Iterator, Mapping
 from contextlib import chdir, contextmanager
+from importlib.machinery import ModuleSpec
 
 from cgtatlas.base.temporary import temporary_folder
 
@@ -31,3 +33,16 @@ def in_empty_folder() -> Iterator[None]:
     """For importing a library that reads files such as `.env`. It moves every thread."""
     with temporary_folder("empty") as folder, chdir(folder):
         yield
+
+
+@contextmanager
+def without_main_script() -> Iterator[None]:
+    """A spawned process would run the user's script again, and few scripts guard against that."""
+    main = sys.modules["__main__"]
+    spec = getattr(main, "__spec__", None)
+    # multiprocessing never imports a main module of this name.
+    main.__spec__ = ModuleSpec("__main__", None)
+    try:
+        yield
+    finally:
+        main.__spec__ = spec

@@ -12,7 +12,6 @@ from benchmarks.harness import Bench, best_seconds
 from cgtatlas.store.address import open_location
 from cgtatlas.store.tables import table_manifest
 from cgtatlas.sylver.census.sweep import sweep_from_nothing
-from cgtatlas.sylver.census.warm_up import compile_kernels
 
 # OEIS A007323, from genus 34 to 40.
 PUBLISHED = [40761087, 66687201, 109032500, 178158289, 290939807, 474851445, 774614284]
@@ -103,7 +102,9 @@ def _genus_40(bench: Bench) -> None:
 
 
 def run(bench: Bench) -> None:
-    compile_kernels()
+    # Compiling is no part of any time here.
+    bench.cgtatlas("run", "sylver", "--max-genus", 28, "--store", bench.folder())
+    sweep_from_nothing(24)
     _kernel(bench)
     _two_cores(bench)
     _workers(bench)

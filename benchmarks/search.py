@@ -27,15 +27,15 @@ def _function(name: str) -> Callable[..., ShardResult]:
 
 def _first_stage(study: Study) -> tuple[float, list[ShardResult]]:
     """All of a study's kernel calls are in its first stage. The time includes building rows."""
-    assert study.warm_up is not None
-    _function(study.warm_up)()
-    stage = next(study.plan({option.name: option.default for option in study.options}))
+    stage = next(iter(study.plan({option.name: option.default for option in study.options})))
     start = time.perf_counter()
     results = [_function(shard.step.compute)(_NoInputs(), **shard.params) for shard in stage.shards]
     return time.perf_counter() - start, results
 
 
 def run(bench: Bench) -> None:
+    for study in STUDIES:
+        _first_stage(study)  # Compiles.
     timed = {study.name: _first_stage(study) for study in STUDIES}
     total = sum(seconds for seconds, _ in timed.values())
     bench.record("the essays' range of all three studies, on one core", total, "s", at_most=10)

@@ -15,7 +15,7 @@ from cgtatlas.base.errors import AtlasError, InputError
 from cgtatlas.base.resources import process_memory, reserve_little
 from cgtatlas.cli import commands
 from cgtatlas.cli.output import note
-from cgtatlas.kernels.cache_files import before_compiling
+from cgtatlas.kernels.compile_watch import CompileWatcher, compile_watcher
 
 
 class _ReaderGoneError(Exception):
@@ -57,6 +57,15 @@ def cgtatlas() -> None:
     """Exact tables, figures and answers in combinatorial game theory."""
 
 
+class _CompileNotice(CompileWatcher):
+    is_given = False
+
+    def before_compiling(self, lock: object) -> None:
+        if not self.is_given:
+            note("Compiling kernels, which are kept for next time.")
+        self.is_given = True
+
+
 def _fail(message: object, status: int) -> NoReturn:
     click.echo(f"cgtatlas: {message}", err=True)
     sys.exit(status)
@@ -80,7 +89,7 @@ def main() -> None:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
     if sys.stderr.isatty():
-        before_compiling.append(lambda: note("Compiling kernels, which are kept for next time."))
+        compile_watcher.set(_CompileNotice())
     try:
         status = cgtatlas.main(prog_name="cgtatlas", standalone_mode=False)
         sys.stdout.flush()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, get_args
 
 from cgtatlas.figures.tables import Tables, TooShallowError
 from cgtatlas.figures.words import show
@@ -22,6 +22,8 @@ class Further:
 
 @dataclass(frozen=True)
 class Finding:
+    """What a claim's check has computed."""
+
     computed: object
     agrees: bool | None = None
     """Needed only where comparing the two values' spellings would not decide."""
@@ -34,7 +36,8 @@ class Headline:
     text: str
 
 
-Check = Callable[[Tables], Finding]
+Check = Callable[[Tables], object]
+"""Returns a `Finding`, or just the computed value."""
 Announce = Callable[[Tables], Headline]
 
 
@@ -61,6 +64,8 @@ class Claim:
             finding = self.check(tables)
         except TooShallowError as error:
             return row | {"status": "not_computed", "reason": str(error)}
+        if not isinstance(finding, Finding):
+            finding = Finding(finding)
         row["computed"] = show(finding.computed)
         agrees = row["computed"] == row["published"] if finding.agrees is None else finding.agrees
         if self.expected == "definition_unknown":
@@ -90,6 +95,11 @@ class Ledger:
         definition: str,
         expected: Expected = "reproduced",
     ) -> Callable[[Check], Check]:
+        if expected not in get_args(Expected):
+            raise ValueError(f"expected= is one of {get_args(Expected)}, not {expected!r}")
+        if not all(isinstance(text, str) for text in (id, statement, definition)):
+            raise TypeError("a claim's id, statement and definition are texts")
+
         def declare(check: Check) -> Check:
             self.claims.append(Claim(id, statement, published, definition, expected, check))
             return check

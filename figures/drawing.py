@@ -7,11 +7,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.figure import Figure
-
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 _UNDATED: dict[str, dict[str, Any]] = {
     "png": {"Software": None},
@@ -23,6 +22,8 @@ _DESCRIPTION = {"png": "Description", "svg": "Description", "pdf": "Subject"}
 
 @dataclass(frozen=True)
 class Drawing:
+    """A matplotlib figure, with its words and its data."""
+
     figure: Figure
     caption: str
     """What the data show."""
@@ -33,6 +34,8 @@ class Drawing:
 
     def image(self, kind: str) -> bytes:
         """As `png`, `svg` or `pdf`. Call it within `styled()`."""
+        from matplotlib.backends.backend_agg import FigureCanvasAgg
+
         if engine := self.figure.get_layout_engine():
             # Left in place, the engine would lay the figure out again for every format.
             FigureCanvasAgg(self.figure)
@@ -56,3 +59,10 @@ class Drawing:
         file = io.StringIO()
         write_csv([pa.table(columns)], file)
         return file.getvalue().encode()
+
+
+def canvas(height: float = 4.0) -> tuple[Figure, Axes]:
+    """A figure with one pair of axes, in the site's style. It loads matplotlib when called."""
+    from cgtatlas.figures import style
+
+    return style.canvas(height)

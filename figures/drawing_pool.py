@@ -15,8 +15,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from cgtatlas.base.blame import blame, package_of
+from cgtatlas.base.environment import without_main_script
 from cgtatlas.base.errors import AtlasError, StoreError
 from cgtatlas.base.resources import usable_processes
+from cgtatlas.base.shipped import install
 from cgtatlas.figures.jobs import Job
 from cgtatlas.figures.plotting import load_matplotlib
 from cgtatlas.figures.products import Contents
@@ -50,13 +53,18 @@ def perform(job: Job, store: Location | str) -> Done:
 
     tables = Tables(_opened(store) if isinstance(store, str) else store)
     load_matplotlib()
+    declared = None
     try:
+        install(job.subject.files)
         declared = getattr(importlib.import_module(job.module), job.attribute)
         worker = importlib.import_module(f"cgtatlas.figures.perform_{job.stage}")
         facts, files = worker.perform(declared, tables)
     except (StoreError, MemoryError):
         raise
-    except Exception as error:
+    except (Exception, SystemExit) as error:
+        if job.subject.tables:
+            cause = blame(error, [package_of(job.module)], declared)
+            return Done(job, failure=f"{job.name} ({cause})")
         frames = traceback.extract_tb(error.__traceback__)
         own = [frame for frame in frames if "subjects" in Path(frame.filename).parts] or frames
         place = f"{Path(own[-1].filename).name}:{own[-1].lineno}"
@@ -79,7 +87,8 @@ def _submit(pool: ProcessPoolExecutor, job: Job, location: Location) -> Future[D
     # A process started here inherits the mask, so from its first line it leaves Ctrl-C to us.
     mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
     try:
-        return pool.submit(perform, job, location.url)
+        with without_main_script():
+            return pool.submit(perform, job, location.url)
     finally:
         signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 

@@ -1,11 +1,12 @@
 """The units of a report's work: one figure, or one module of claims."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
 from cgtatlas.base.digest import digest_of
 from cgtatlas.base.sources import fingerprint
-from cgtatlas.figures.subject import declared_subjects, module_of
+from cgtatlas.figures.subject import Subject, module_of
 
 Stage = Literal["claims", "figures"]
 
@@ -14,7 +15,7 @@ Stage = Literal["claims", "figures"]
 class Job:
     stage: Stage
     name: str
-    subject: str
+    subject: Subject
     module: str
     attribute: str
 
@@ -24,18 +25,22 @@ class Job:
         return digest_of([worker, fingerprint(self.module), self.attribute])
 
 
-def claim_jobs() -> list[Job]:
-    return [
-        Job("claims", f"{name}.{module}", name, module_of(name, module), "LEDGER")
-        for name, subject in declared_subjects().items()
-        for module in subject.claims
-    ]
-
-
-def figure_jobs() -> list[Job]:
+def claim_jobs(subjects: Iterable[Subject]) -> list[Job]:
     jobs = []
-    for name, subject in declared_subjects().items():
+    for subject in subjects:
+        for claims in subject.claims:
+            module, _, ledger = claims.partition(":")
+            name = f"{subject.name}.{ledger or module}"
+            jobs.append(
+                Job("claims", name, subject, module_of(subject, module), ledger or "LEDGER")
+            )
+    return jobs
+
+
+def figure_jobs(subjects: Iterable[Subject]) -> list[Job]:
+    jobs = []
+    for subject in subjects:
         for figure in subject.figures:
             module, function = figure.draw.split(":")
-            jobs.append(Job("figures", figure.name, name, module_of(name, module), function))
+            jobs.append(Job("figures", figure.name, subject, module_of(subject, module), function))
     return jobs

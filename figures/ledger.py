@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from cgtatlas.base.digest import digest_of
-from cgtatlas.figures.jobs import claim_jobs
+from cgtatlas.figures.jobs import Job, claim_jobs
+from cgtatlas.figures.plugin_pages import subjects_of
 from cgtatlas.figures.products import Contents, Product, ProductFolder
-from cgtatlas.figures.subject import declared_subjects
 from cgtatlas.schemas.claims import CLAIMS, STATUSES
 from cgtatlas.store.dataset import is_current, write_table
 from cgtatlas.store.manifest import TableManifest
@@ -15,14 +15,29 @@ from cgtatlas.store.manifest import TableManifest
 Row = Mapping[str, Any]
 
 
-def _judged(folder: ProductFolder) -> list[tuple[str, Product]]:
-    return [(j.subject, folder.products[j.name]) for j in claim_jobs() if j.name in folder.products]
+def _judged(folder: ProductFolder) -> list[tuple[Job, Product]]:
+    jobs = claim_jobs(subjects_of(folder).values())
+    return [(job, folder.products[job.name]) for job in jobs if job.name in folder.products]
+
+
+def drop_repeated_ids(folder: ProductFolder) -> list[str]:
+    """Leave out each ledger that uses an id a second time. Returns a line for each."""
+    seen: set[str] = set()
+    failures = []
+    for job, product in _judged(folder):
+        ids = Counter(row["id"] for row in product.facts["rows"])
+        if repeated := [name for name, count in ids.items() if count > 1 or name in seen]:
+            failures.append(f"{job.name} (another claim has the id {repeated[0]!r})")
+            folder.drop(job.name)
+        else:
+            seen.update(ids)
+    return failures
 
 
 def claim_rows(folder: ProductFolder) -> list[Row]:
     rows: list[Row] = []
-    for subject, product in _judged(folder):
-        origin = {"subject": subject, "essay": declared_subjects()[subject].essay}
+    for job, product in _judged(folder):
+        origin = {"subject": job.subject.name, "essay": job.subject.essay}
         for row in product.facts["rows"]:
             rows.append({column.name: (row | origin)[column.name] for column in CLAIMS.columns})
     return rows
@@ -30,8 +45,8 @@ def claim_rows(folder: ProductFolder) -> list[Row]:
 
 def headlines(folder: ProductFolder) -> list[Row]:
     return [
-        headline | {"subject": subject}
-        for subject, product in _judged(folder)
+        headline | {"subject": job.subject.name}
+        for job, product in _judged(folder)
         for headline in product.facts["headlines"]
     ]
 

@@ -19,6 +19,8 @@ def perform(
             drawing = draw(tables)
         except TooShallowError as error:
             return {"skipped": str(error)}, {}
+        if not isinstance(drawing, Drawing):
+            raise TypeError(f"a figure's function returns a Drawing, not {type(drawing).__name__}")
         files = {kind: drawing.image(kind) for kind in ("png", "svg")}
     files["csv"] = drawing.csv()
     files["txt"] = f"{drawing.caption}\n\nAlt text: {drawing.alt}\n".encode()

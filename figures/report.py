@@ -12,6 +12,7 @@ from cgtatlas.base.advance import Advance
 from cgtatlas.base.errors import AtlasError
 from cgtatlas.figures import ledger
 from cgtatlas.figures.jobs import Job, claim_jobs, figure_jobs
+from cgtatlas.figures.plugin_pages import code_of, keep_pages, page_product, subjects_of, withdraw
 from cgtatlas.figures.products import Contents, Product, ProductFolder, table_contents
 from cgtatlas.figures.site.inputs import why_site_is_stale
 from cgtatlas.figures.words import listing
@@ -31,29 +32,40 @@ class ReportSummary:
     """The ids of those that should reproduce, and do not."""
 
 
+def _claim_jobs(folder: ProductFolder) -> list[Job]:
+    return claim_jobs(subjects_of(folder).values())
+
+
+def _all_jobs(folder: ProductFolder) -> list[Job]:
+    subjects = subjects_of(folder).values()
+    return claim_jobs(subjects) + figure_jobs(subjects)
+
+
 def _stale_jobs(folder: ProductFolder, jobs: Sequence[Job], contents: Contents) -> dict[Job, str]:
-    reasons = {job: folder.why_stale(job.name, job.code, contents) for job in jobs}
+    reasons = {job: folder.why_stale(job.name, code_of(job, folder), contents) for job in jobs}
     return {job: reason for job, reason in reasons.items() if reason}
 
 
 def _undeclared(folder: ProductFolder) -> set[str]:
-    return folder.products.keys() - {CLAIMS.name, *(j.name for j in claim_jobs() + figure_jobs())}
+    pages = map(page_product, subjects_of(folder))
+    return folder.products.keys() - {CLAIMS.name, *pages, *(job.name for job in _all_jobs(folder))}
 
 
 def claims_are_stale(location: Location) -> bool:
     folder, contents = ProductFolder(location, "figures"), table_contents(location)
     return bool(
-        _stale_jobs(folder, claim_jobs(), contents) or ledger.why_table_is_stale(folder, contents)
+        _stale_jobs(folder, _claim_jobs(folder), contents)
+        or ledger.why_table_is_stale(folder, contents)
     )
 
 
 def stale(location: Location) -> list[str]:
     """What `refresh` would redo, and why."""
     folder, contents = ProductFolder(location, "figures"), table_contents(location)
-    jobs = _stale_jobs(folder, claim_jobs() + figure_jobs(), contents)
+    jobs = _stale_jobs(folder, _all_jobs(folder), contents)
     groups: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
     for job, reason in jobs.items():
-        groups[job.stage, reason][job.name if job.stage == "figures" else job.subject] = None
+        groups[job.stage, reason][job.name if job.stage == "figures" else job.subject.name] = None
     lines = [f"{stage} ({listing(names, 4)}): {why}" for (stage, why), names in groups.items()]
     if undeclared := _undeclared(folder):
         lines.append(f"figures ({listing(sorted(undeclared), 4)}): no longer declared")
@@ -72,6 +84,10 @@ def _redo(
 
     contents = table_contents(folder.location)
     redone, failures = list(_stale_jobs(folder, jobs, contents)), []
+    keep_pages(folder)
+    for job in (job for job in redone if job.subject.is_kept):
+        withdraw(job, folder)
+    redone = [job for job in redone if not job.subject.is_kept]
     totals = Counter(job.stage for job in redone)
     finished = dict.fromkeys(totals, 0)
     for stage, total in totals.items():
@@ -89,6 +105,7 @@ def _redo(
                     folder.put(job.name, product)
                 finished[job.stage] += 1
                 progress(job.stage, finished[job.stage], totals[job.stage])
+        failures += ledger.drop_repeated_ids(folder)
         if ledger.why_table_is_stale(folder, contents):
             ledger.store_table(folder)
     finally:
@@ -102,7 +119,8 @@ def _raise_failures(failures: Sequence[str]) -> None:
 
 
 def refresh_claims(location: Location, progress: Advance) -> None:
-    _raise_failures(_redo(ProductFolder(location, "figures"), claim_jobs(), progress)[1])
+    folder = ProductFolder(location, "figures")
+    _raise_failures(_redo(folder, _claim_jobs(folder), progress)[1])
 
 
 def refresh(location: Location, progress: Advance = lambda *_: None) -> ReportSummary:
@@ -113,7 +131,7 @@ def refresh(location: Location, progress: Advance = lambda *_: None) -> ReportSu
     folder = ProductFolder(location, "figures")
     for name in _undeclared(folder):
         folder.drop(name)
-    redone, failures = _redo(folder, claim_jobs() + figure_jobs(), progress)
+    redone, failures = _redo(folder, _all_jobs(folder), progress)
     contents = table_contents(location)
     if why_site_is_stale(folder, contents):
         from cgtatlas.figures.site.build import build_site
@@ -125,7 +143,7 @@ def refresh(location: Location, progress: Advance = lambda *_: None) -> ReportSu
 
 def summarise(folder: ProductFolder, redone: Sequence[Job] = ()) -> ReportSummary:
     """The summary of a report that is up to date."""
-    figures = figure_jobs()
+    figures = figure_jobs(subjects_of(folder).values())
     shown = {job for job in figures if folder.products[job.name].files}
     rows = ledger.claim_rows(folder)
     return ReportSummary(

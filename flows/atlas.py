@@ -6,9 +6,9 @@ starts the studies' flows itself, and a deployment starts `atlas`, which has the
 
 import os
 from collections.abc import Callable
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import httpx
 from prefect import flow, get_run_logger, task
@@ -17,16 +17,19 @@ from prefect.settings import PREFECT_API_URL
 
 from cgtatlas.base.errors import FatalError, InputError
 from cgtatlas.flows.cluster.client import Cluster
+from cgtatlas.flows.job import Job
 from cgtatlas.flows.outcome import StudyOutcome, raise_together
 from cgtatlas.flows.pipeline import make_job, run_job
-from cgtatlas.flows.planning.config import read_config
 from cgtatlas.flows.planning.plan import Plan
+from cgtatlas.flows.plugins.loading import with_plugins
 from cgtatlas.flows.prefect.artifacts import ProgressArtifact, publish_summary, server_turn
 from cgtatlas.flows.prefect.choice import cause_of, without_login
 from cgtatlas.flows.progress import Watcher
 from cgtatlas.flows.study import Stage
-from cgtatlas.flows.study_run import CountDone, StageRunner
+from cgtatlas.flows.study_run import AwaitFlows, CountDone, Orchestrator, StageRunner
 from cgtatlas.store.location import UnreachableError
+
+Result = TypeVar("Result")
 
 _RETRY_SECONDS = [2.0, 5.0]
 
@@ -40,6 +43,7 @@ def atlas(
     config: str | None = None,
     scheduler: str | None = None,
     workers: int | None = None,
+    plugins: list[str] | None = None,
 ) -> dict[str, Any]:
     """Compute what the store lacks.
 
@@ -51,18 +55,23 @@ def atlas(
         config: A TOML file on the worker's host.
         scheduler: A Dask scheduler. By default the worker's DASK_SCHEDULER_ADDRESS.
         workers: The size of a local Dask cluster, to use instead of a scheduler.
+        plugins: Files or modules on the worker's host that declare further studies.
     """
-    config_file = Path(config) if config else None
     if workers is None:
         scheduler = scheduler or os.environ.get("DASK_SCHEDULER_ADDRESS")
-    job = make_job(
-        studies or (),
-        store=_lasting_store(store, config_file),
-        profile=profile,
-        config_file=config_file,
-        assignments=[f"{name}={value}" for name, value in (options or {}).items()],
-        cluster=Cluster(workers, scheduler or None),
-    )
+    with with_plugins(plugins or (), Path(config) if config else None) as settings:
+        job = make_job(
+            settings,
+            studies or (),
+            store=_lasting_store(store or os.environ.get("CGTATLAS_STORE") or settings.store),
+            profile=profile,
+            assignments=options,
+            cluster=Cluster(workers, scheduler or None),
+        )
+        return _run_logged(job)
+
+
+def _run_logged(job: Job) -> dict[str, Any]:
     logger = get_run_logger()
 
     def advance(stage: str, done: int, total: int) -> None:
@@ -71,7 +80,7 @@ def atlas(
 
     watcher = Watcher(advance, logger.info)
     try:
-        result = run_job(job, watcher, lambda note: nullcontext(lambda stop: run_study_flow))
+        result = run_job(job, watcher, _as_subflows)
     finally:
         # Cancelling the flow interrupts only this thread, and each study has its own.
         watcher.stop.set()
@@ -79,6 +88,21 @@ def atlas(
     logger.info("Shards: %d computed, %d reused.", outcome.computed, outcome.reused)
     raise_together(result.errors)
     return {"computed": outcome.computed, "reused": outcome.reused}
+
+
+def _as_subflows(note: Callable[[str], None]) -> AbstractContextManager[AwaitFlows]:
+    """The orchestrator within a flow, whose server and settings then hold."""
+    return nullcontext(lambda stop: run_study_flow)
+
+
+def as_subflow(job: Job, work: Callable[[Orchestrator], Result]) -> Result:
+    """A whole run, within a flow of the user's."""
+
+    @flow(name="cgtatlas", description="Compute what the store lacks.", persist_result=False)
+    def run_flow(studies: list[str], store: str) -> Result:
+        return work(_as_subflows)
+
+    return run_flow(list(job.studies), job.location.name)
 
 
 def run_study_flow(plan: Plan, work: Callable[[StageRunner], StudyOutcome]) -> StudyOutcome:
@@ -123,9 +147,8 @@ def _is_transient(task: object, task_run: object, state: Any) -> bool:
     return isinstance(state.data, UnreachableError)
 
 
-def _lasting_store(store: str | None, config: Path | None) -> str:
+def _lasting_store(store: str | None) -> str:
     """A Prefect worker runs each flow in a temporary folder, where a store would be lost."""
-    store = store or os.environ.get("CGTATLAS_STORE") or read_config(config).store
     if not store or not ("://" in store or store.startswith(("/", "~"))):
         raise InputError(
             "a deployment needs its store as an absolute path or an s3:// address, in the"

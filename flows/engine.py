@@ -6,7 +6,7 @@ import contextvars
 import gc
 import time
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, nullcontext, suppress
 from functools import partial
 from typing import TYPE_CHECKING
@@ -15,9 +15,11 @@ from cgtatlas.base.errors import AtlasError, FatalError, InputError
 from cgtatlas.flows.cluster.client import connect
 from cgtatlas.flows.job import Agenda, Job
 from cgtatlas.flows.opening import for_writing, previewed
-from cgtatlas.flows.outcome import RunOutcome, StudyOutcome, failed
+from cgtatlas.flows.outcome import RunOutcome, StudyOutcome, blocked, failed
 from cgtatlas.flows.planning import capacity
 from cgtatlas.flows.planning.intent import Intent
+from cgtatlas.flows.planning.registry import upstream_of
+from cgtatlas.flows.plugins.mistakes import PluginError
 from cgtatlas.flows.progress import StoppedError, Watcher
 from cgtatlas.flows.study_run import FlowRunner, Orchestrator, commit, run_study
 from cgtatlas.store.location import UnwritableError
@@ -43,7 +45,7 @@ def run(
                 pass
         agenda.tell(watcher)
         return agenda.outcome(job)
-    is_local = not job.cluster.scheduler
+    is_local = job.cluster.is_local
     too_large = {}
     if is_local and agenda.to_compute:
         too_large = _too_large(job, agenda, job.local_machine(), watcher)
@@ -58,13 +60,17 @@ def run(
             client = stack.enter_context(nullcontext(client) if client else connect(job.cluster))
             agenda.drop(_too_large(job, agenda, _checked(job, agenda, client, watcher), watcher))
         agenda.tell(watcher)
-        _record(agenda)
+        _record(job, agenda)
         if not agenda.to_compute:
             return agenda.outcome(job)
         watcher.note("Starting Dask and Prefect, and compiling kernels.")
         await_prefect = stack.enter_context(orchestrator(watcher.note))
         client = client or stack.enter_context(connect(job.cluster))
         executor = _warmed_up(job, agenda, client, watcher)
+        if job.cluster.has_dashboard:
+            from cgtatlas.flows.cluster.dashboard import open_dashboard
+
+            open_dashboard(client, watcher.note, is_ours=is_local)
         run_flow = await_prefect(watcher.stop)
         # The objects of start-up last the whole run, so exempt them from garbage collection.
         gc.freeze()
@@ -75,13 +81,15 @@ def run(
         return agenda.outcome(job, outcomes, seconds)
 
 
-def _record(agenda: Agenda) -> None:
+def _record(job: Job, agenda: Agenda) -> None:
     """Write each goal before any work, and commit the studies whose shards are all stored."""
     for intent in agenda.intents.values():
         if intent.record != intent.stored:
             intent.record.write(intent.plan.location)
-    for intent in agenda.intents.values():
-        if not intent.plan.missing and not intent.is_done:
+    for name in agenda.intents:
+        agenda.plan_again(job, name)
+        intent = agenda.intents[name]
+        if not intent.plan.has_work and not intent.is_done:
             commit(intent, intent.plan)
 
 
@@ -92,7 +100,12 @@ def _too_large(
     failures = {}
     for intent in agenda.to_compute:
         plan, name = intent.plan, intent.plan.study.name
-        if not (needs := capacity.estimate(plan, machine)):
+        try:
+            needs = capacity.estimate(plan, machine)
+        except PluginError as error:
+            failures[name] = failed(name, error)
+            continue
+        if not needs:
             continue
         text = f"{name} needs {capacity.estimate_text(needs, machine)}"
         if not job.is_forced and (lack := capacity.shortage(plan, needs, machine)):
@@ -108,8 +121,8 @@ def _too_large(
 def _checked(job: Job, agenda: Agenda, client: Client, watcher: Watcher) -> capacity.Machine:
     from cgtatlas.flows.cluster.worker_check import check_workers
 
-    steps = {shard.step for intent in agenda.to_compute for shard in intent.plan.shards}
-    return check_workers(client, job.location, steps, watcher)
+    studies = [intent.plan.study for intent in agenda.to_compute]
+    return check_workers(client, job.location, studies, watcher)
 
 
 def _warmed_up(job: Job, agenda: Agenda, client: Client, watcher: Watcher) -> Executor:
@@ -126,13 +139,21 @@ def _run_together(
 ) -> list[StudyOutcome]:
     """A thread for each study, all sharing the workers. Only a fatal error stops the others."""
     fatal: list[BaseException] = []
+    running: dict[str, Future[StudyOutcome]] = {}
+    broken: set[str] = set()
 
     def run_one(intent: Intent) -> StudyOutcome:
         name = intent.plan.study.name
+        for upstream in filter(running.__contains__, upstream_of(intent.plan.study)):
+            running[upstream].result()
+            if upstream in broken:
+                broken.add(name)
+                return blocked(name, upstream)
         try:
             return run_flow(intent.plan, partial(run_study, intent, executor, watcher))
         except BaseException as error:
             if isinstance(error, Exception) and not isinstance(error, FatalError):
+                broken.add(name)
                 return failed(name, error, executor.computed[name], len(intent.plan.stored))
             fatal.append(error)
             watcher.stop.set()
@@ -140,7 +161,9 @@ def _run_together(
 
     with ThreadPoolExecutor(len(intents)) as threads:
         # The context makes each study's flow a child of a flow that called us.
-        running = [threads.submit(contextvars.copy_context().run, run_one, i) for i in intents]
+        for intent in intents:
+            context = contextvars.copy_context()
+            running[intent.plan.study.name] = threads.submit(context.run, run_one, intent)
     if fatal:
         raise min(fatal, key=lambda error: isinstance(error, StoppedError))
-    return [future.result() for future in running]
+    return [future.result() for future in running.values()]

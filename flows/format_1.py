@@ -152,12 +152,15 @@ def _write_batch(location: Location, olds: Sequence[ShardManifest]) -> None:
 
 def _gather(location: Location, record: StudyRecord, params: Mapping[str, Any]) -> None:
     """Unless a position is lost or outdated, which leaves the table to the next run."""
+    from cgtatlas.flows.cluster.shard_inputs import StoredInputs
     from cgtatlas.flows.cluster.shard_run import run_shard
+    from cgtatlas.flows.cluster.usage import Usage
+    from cgtatlas.sylver.solver.shards import gather
 
     plan = make_plan(location, sylver_solve.STUDY, params)
     if any(shard.step != sylver_solve.GATHER for shard in plan.missing):
         return
     for shard in plan.missing:
-        order = order_for(shard, InputDigests())
-        shard.manifest = run_shard(location, record.study, plan.stages[-1].name, order)
+        inputs = StoredInputs(location, record.study, order_for(shard, InputDigests()))
+        shard.manifest = run_shard(inputs, plan.stages[-1].name, gather, Usage())
     commit(Intent(plan, record, record), plan)

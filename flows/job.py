@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 
-from cgtatlas.base.errors import FatalError, InputError
+from cgtatlas.base.errors import AtlasError, FatalError, InputError
 from cgtatlas.base.resources import job_memory, process_memory
+from cgtatlas.figures.words import listing
 from cgtatlas.flows.cluster.client import Cluster
-from cgtatlas.flows.outcome import RunOutcome, StudyOutcome, failed, finished
+from cgtatlas.flows.outcome import RunOutcome, StudyOutcome, blocked, failed, finished
 from cgtatlas.flows.planning import capacity
 from cgtatlas.flows.planning.intent import Intend, Intent
+from cgtatlas.flows.planning.registry import upstream_of, with_upstream
+from cgtatlas.flows.plugins.mistakes import PluginError
 from cgtatlas.flows.progress import Watcher
 from cgtatlas.schemas.catalog import declared_tables
 from cgtatlas.store.location import Location
@@ -51,7 +55,34 @@ class Agenda:
                 raise
             except Exception as error:
                 agenda.failed[name] = failed(name, error)
+        agenda._put_in_order()
         return agenda
+
+    def _put_in_order(self) -> None:
+        """A study that reads tables can be planned only once their studies are done."""
+        ordered = with_upstream(intent.plan.study for intent in self.intents.values())
+        for study in (study for study in ordered if study.name in self.intents):
+            intent, upstream = self.intents.pop(study.name), upstream_of(study)
+            if lacking := self.failed.keys() & upstream:
+                self.failed[study.name] = blocked(study.name, min(lacking))
+            elif any(not self.intents[name].is_done for name in upstream if name in self.intents):
+                plan = replace(intent.plan, awaits_inputs=True, is_partial=True)
+                self.intents[study.name] = replace(intent, plan=plan)
+            elif intent.plan.awaits_inputs:
+                problem = f"{study.name} reads {listing(study.reads)}, which the store lacks"
+                error = AtlasError(f"{problem}; `cgtatlas run {study.name}` makes both")
+                self.failed[study.name] = failed(study.name, error)
+            else:
+                self.intents[study.name] = intent
+
+    def plan_again(self, job: Job, name: str) -> None:
+        """If it waited only for tables that have been committed since."""
+        plan = self.intents[name].plan
+        upstream = self.intents.keys() & upstream_of(plan.study) if plan.awaits_inputs else ()
+        if upstream and not any(self.intents[other].plan.has_work for other in upstream):
+            # The run itself meets any mistake again, and fails this study alone.
+            with suppress(PluginError):
+                self.intents[name] = job.studies[name](job.location)
 
     def _after_restoring(self, intend: Intend, location: Location) -> Intent:
         intent = intend(location)
@@ -65,11 +96,13 @@ class Agenda:
 
     @property
     def to_compute(self) -> list[Intent]:
-        return [intent for intent in self.intents.values() if intent.plan.missing]
+        return [intent for intent in self.intents.values() if intent.plan.has_work]
 
     def drop(self, failures: Mapping[str, StudyOutcome]) -> None:
         self.failed |= failures
         self.intents = {name: i for name, i in self.intents.items() if name not in failures}
+        if failures:
+            self._put_in_order()
 
     def tell(self, watcher: Watcher) -> None:
         for note in (note for intent in self.intents.values() for note in intent.notes):

@@ -42,6 +42,10 @@ def failed(study: str, error: Exception, computed: int = 0, reused: int = 0) -> 
     return StudyOutcome(study, computed, reused, errors=[AtlasError(cause)])
 
 
+def blocked(study: str, upstream: str) -> StudyOutcome:
+    return failed(study, AtlasError(f"{study} was not run, since it reads tables of {upstream}"))
+
+
 @dataclass(frozen=True)
 class RunOutcome:
     studies: Sequence[StudyOutcome]

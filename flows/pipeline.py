@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path
+from typing import Any
 
 from cgtatlas.base.errors import AtlasError, FatalError
 from cgtatlas.figures.report import ReportSummary
@@ -11,9 +11,15 @@ from cgtatlas.flows import engine
 from cgtatlas.flows.cluster.client import Cluster
 from cgtatlas.flows.job import Job
 from cgtatlas.flows.outcome import RunOutcome
-from cgtatlas.flows.planning.config import choices_of_flags, read_config, study_request
+from cgtatlas.flows.planning.config import Config, choices_of_flags, study_request
 from cgtatlas.flows.planning.intent import intent_to_run
-from cgtatlas.flows.planning.registry import load_study, study_names
+from cgtatlas.flows.planning.registry import (
+    is_lost,
+    load_study,
+    plugin_failures,
+    study_names,
+    with_upstream,
+)
 from cgtatlas.flows.progress import Watcher
 from cgtatlas.flows.report import broken_claims, current_report
 from cgtatlas.flows.study_run import Orchestrator
@@ -28,34 +34,36 @@ class JobResult:
     outcome: RunOutcome
     report: ReportSummary | None
     errors: Sequence[AtlasError]
-    """Of studies, of codes and positions, and of figures and claims."""
+    """Of plugins, of studies, of codes and positions, and of figures and claims."""
 
 
 def make_job(
+    config: Config,
     studies: Sequence[str] = (),
     *,
     store: str | None = None,
     profile: str | None = None,
-    config_file: Path | None = None,
-    flags: Mapping[str, str | None] | None = None,
-    assignments: Sequence[str] = (),
+    flags: Mapping[str, Any] | None = None,
+    assignments: Mapping[str, Any] | None = None,
     cluster: Cluster | None = None,
     is_exact: bool = False,
     is_forced: bool = False,
 ) -> Job:
     """Check all that the user gave. What is given here wins over the config file."""
-    config = read_config(config_file)
     named = list(dict.fromkeys(studies or config.studies))
-    chosen = [load_study(name) for name in named or study_names()]
-    choices = [*config.choices, *choices_of_flags(chosen, flags or {}, assignments)]
+    chosen = [load_study(name) for name in named or study_names() if not is_lost(name)]
+    choices = [*config.choices, *choices_of_flags(chosen, flags or {}, assignments or {})]
+    profile = profile or config.profile
     # With nothing else to go by, `--exact` cuts back to the default profile.
-    profile = profile or config.profile or ("essays" if is_exact and not choices else None)
+    cut_to = profile or ("essays" if is_exact and not choices else None)
     requests = [
-        replace(study_request(study, profile, choices), is_exact=is_exact, is_for_report=not named)
-        for study in chosen
+        replace(study_request(study, cut_to, choices), is_exact=is_exact, is_for_report=not named)
+        if study in chosen
+        else study_request(study, profile, choices)
+        for study in with_upstream(chosen)
     ]
     cluster = cluster or Cluster()
-    if cluster.workers is None and cluster.scheduler is None:
+    if cluster.workers is None and cluster.is_local:
         cluster = replace(cluster, workers=config.workers, scheduler=config.scheduler)
     cluster.check()
     return Job(
@@ -79,13 +87,16 @@ def run_job(job: Job, watcher: Watcher, orchestrator: Orchestrator) -> JobResult
         # A seed that is still at work holds the lock.
         with exclusive(job.location, watcher.note):
             refuse_while_seeding(job)
+    for failure in plugin_failures() if job.studies else ():
+        watcher.note(f"A plugin is left out: {failure}")
     outcome = engine.run(job, watcher, orchestrator)
+    errors = [*plugin_failures(), *outcome.errors]
     if not job.has_report:
-        return JobResult(outcome, None, outcome.errors)
+        return JobResult(outcome, None, errors)
     try:
         report = current_report(job.location, watcher)
     except FatalError:
         raise
     except AtlasError as error:
-        return JobResult(outcome, None, [*outcome.errors, error])
-    return JobResult(outcome, report, [*outcome.errors, *broken_claims(report.broken_claims)])
+        return JobResult(outcome, None, [*errors, error])
+    return JobResult(outcome, report, [*errors, *broken_claims(report.broken_claims)])

@@ -13,7 +13,7 @@ from cgtatlas.flows.planning.intent import Intent, edit_notes
 from cgtatlas.flows.planning.plan import Plan
 from cgtatlas.flows.progress import Watcher
 from cgtatlas.flows.study import Stage
-from cgtatlas.store.dataset import commit_table, is_current
+from cgtatlas.store.dataset import commit_table, is_current, remove_table
 from cgtatlas.store.manifest import TableManifest, shard_path
 
 if TYPE_CHECKING:
@@ -81,5 +81,7 @@ def commit(intent: Intent, plan: Plan) -> None:
             or TableManifest.read(location, table.name).params != plan.params
         ):
             commit_table(location, table, sources, plan.study.name, plan.params)
+    for name in intent.dropped_tables:
+        remove_table(location, name)
     # The user has not let go of what other code computed, and may go back to that code.
     intent.record.committing(made, releases_last=not intent.is_outdated).write(location)

@@ -1,7 +1,8 @@
 """What a shard function receives and returns.
 
-A shard function is `compute(context, **params) -> ShardResult`. It is pure: its result
-depends on its parameters and on what it reads through `context`, and on nothing else.
+A shard function is `compute(context, **params)`. It returns a `ShardResult`, or just the rows if
+its step writes one table. It is pure: its result depends on its parameters and on what it reads
+through `context`, and on nothing else.
 """
 
 from __future__ import annotations
@@ -23,7 +24,8 @@ Facts = Mapping[str, Any]
 class ShardResult:
     """Rows for each table, small JSON facts for the plan, and raw arrays for later shards."""
 
-    tables: Mapping[Table, pa.Table] = field(default_factory=dict)
+    tables: Mapping[Table, Any] = field(default_factory=dict)
+    """Each as `Table.from_any` takes them."""
     facts: Facts = field(default_factory=dict)
     arrays: Mapping[str, NDArray[Any]] = field(default_factory=dict)
 
@@ -31,13 +33,15 @@ class ShardResult:
 class ShardContext(Protocol):
     """A shard's stored inputs, by the role that the plan gave them, in the plan's order."""
 
-    def read(self, role: str, table: Table, columns: Sequence[str] | None = None) -> pa.Table:
-        """The rows of `table` that these inputs wrote, as one table."""
+    def read(
+        self, role: str, table: Table | None = None, columns: Sequence[str] | None = None
+    ) -> pa.Table:
+        """These inputs' rows. Name the table if they are shards that wrote several."""
 
     def parts(
-        self, role: str, table: Table, columns: Sequence[str] | None = None
+        self, role: str, table: Table | None = None, columns: Sequence[str] | None = None
     ) -> Iterator[pa.Table]:
-        """The same rows, one input at a time."""
+        """The same rows, one piece at a time."""
 
     def facts(self, role: str) -> list[Facts]:
         """The facts of each input."""

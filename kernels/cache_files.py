@@ -1,11 +1,10 @@
 """A guard on numba's files of compiled code, which processes and hosts write without a lock."""
 
-from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
-before_compiling: list[Callable[[], object]] = []
-"""Each is called once, when this process first has to compile a kernel."""
+from cgtatlas.kernels.compile_watch import compile_watcher
 
 
 class CheckedFiles:
@@ -15,19 +14,23 @@ class CheckedFiles:
     holds its own key, and one that does not match or does not load is compiled again.
     """
 
-    def __init__(self, files: Any) -> None:
-        self._files = files
+    def __init__(self, files: Any, lock: Path) -> None:
+        self._files, self._lock = files, lock
 
     def load(self, key: object) -> Any:
+        if code := self._saved(key):
+            return code
+        compile_watcher.get().before_compiling(self._lock)
+        # That may have waited for another process to compile it.
+        return self._saved(key)
+
+    def _saved(self, key: object) -> Any:
         try:
             saved_key, code = self._files.load(key) or (None, None)
-            if saved_key == key:
-                return code
         except Exception:  # A damaged pickle can raise anything.
             self.flush()
-        while before_compiling:
-            before_compiling.pop()()
-        return None
+            return None
+        return code if saved_key == key else None
 
     def save(self, key: object, code: Any) -> None:
         # A full disk costs the next process its time, and this one nothing.
@@ -39,5 +42,5 @@ class CheckedFiles:
             self._files.flush()
 
 
-def check_files_of(dispatcher: Any) -> None:
-    dispatcher._cache._cache_file = CheckedFiles(dispatcher._cache._cache_file)
+def check_files_of(dispatcher: Any, lock: Path) -> None:
+    dispatcher._cache._cache_file = CheckedFiles(dispatcher._cache._cache_file, lock)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
@@ -82,7 +82,11 @@ def as_text(value: Any, column: str) -> str:
     return str(value)
 
 
-_CONVERSIONS = {int: as_integer, bool: as_boolean, str: as_text}
+_CONVERSIONS: dict[type, Callable[[Any, str], Any]] = {
+    int: as_integer,
+    bool: as_boolean,
+    str: as_text,
+}
 
 
 def number_in(text: str) -> Decimal | Fraction | None:

@@ -232,6 +232,8 @@ class TableManifest:
             parts = tuple(map(StoredFile.of, record["parts"]))
             if any(part.path.rpartition("/")[0] != f"tables/{name}" for part in parts):
                 raise ValueError("not the parts of a table")
+            if record["study"] is not None and not record["study"].isidentifier():
+                raise ValueError("not the name of a study")
             ends = (
                 pair for bounds in record.get("bounds", {}).values() for pair in bounds.values()
             )

@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from cgtatlas.schemas.table import Table
 from cgtatlas.store.dataset import as_parts
 from cgtatlas.store.location import DamagedFileError, Location, MissingFileError
 from cgtatlas.store.manifest import (
@@ -30,6 +31,14 @@ def record_path(study: str) -> str:
 
 
 @dataclass(frozen=True)
+class Declared:
+    """What a plugin said of its study, for those who have the store and not the plugin."""
+
+    summary: str
+    tables: tuple[Table, ...]
+
+
+@dataclass(frozen=True)
 class Commit:
     """What a study's tables were last made from."""
 
@@ -42,11 +51,21 @@ class Commit:
     """Copies, by key, with which the tables' parts can be made into shards again."""
     failures: Mapping[str, str] = field(default_factory=dict)
     """Why each failed code or position failed."""
+    declared: Declared | None = None
 
     @classmethod
     def of(cls, fields: Mapping[str, Any]) -> Commit:
         manifests = {key: ShardManifest.of(shard) for key, shard in fields["manifests"].items()}
-        return cls(**{**fields, "manifests": manifests})
+        if declared := fields.get("declared"):
+            declared = Declared(str(declared["summary"]), tuple(map(Table.of, declared["tables"])))
+            if {table.name for table in declared.tables} != fields["tables"].keys():
+                raise ValueError("it declares other tables than it has")
+        return cls(**{**fields, "manifests": manifests, "declared": declared or None})
+
+    @property
+    def declarations(self) -> dict[str, Table]:
+        """Of a plugin's tables, as they were when these were made."""
+        return {table.name: table for table in self.declared.tables} if self.declared else {}
 
     def parts(self, table: str) -> list[StoredFile]:
         return [self.manifests[key].tables[table] for key in self.tables[table]]
@@ -112,8 +131,8 @@ def current_record(location: Location, study: str, tables: Iterable[str]) -> Stu
         return StudyRecord.read(location, study)
     for name in tables:
         with suppress(MissingFileError, DamagedFileError):
-            params = TableManifest.read(location, name).params
-            return StudyRecord(study, goal=params, reached=params)
+            if (table := TableManifest.read(location, name)).study == study:
+                return StudyRecord(study, goal=table.params, reached=table.params)
     return StudyRecord(study)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from cgtatlas.schemas.table import Column, Table
+from cgtatlas.schemas.table import Table
 from cgtatlas.store.blocks import block_count
 from cgtatlas.store.checksum import Checksum
 from cgtatlas.store.location import Location
@@ -50,9 +50,7 @@ def sums_text(files: Mapping[str, Checksum]) -> bytes:
 
 
 def _released_table(fields: dict[str, Any]) -> ReleasedTable:
-    table = fields["declaration"]
-    columns = tuple(Column(**c | {"choices": tuple(c["choices"])}) for c in table["columns"])
-    declaration = Table(**table | {"columns": columns, "key": tuple(table["key"])})
+    declaration = Table.of(fields["declaration"])
     return ReleasedTable(declaration, fields["study"], fields["rows"], fields["content"])
 
 

@@ -15,6 +15,7 @@ def restore_shards(location: Location, record: StudyRecord, declared: Mapping[st
     commit = record.commit
     if commit is None:
         return 0
+    declared = {**declared, **commit.declarations}
     stored = StoredShards(location, record.study)
     lost = commit.manifests.keys() - stored.manifests(commit.manifests).keys()
     copies, restored = commit.copies(), 0

@@ -5,15 +5,18 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from cgtatlas.base.errors import InputError
 from cgtatlas.base.user_input import unknown_name
 from cgtatlas.schemas.catalog import declared_tables
+from cgtatlas.schemas.table import Table
 from cgtatlas.store.dataset import is_part
 from cgtatlas.store.filters import Filters, conditions_of
-from cgtatlas.store.location import Location, MissingFileError
+from cgtatlas.store.location import DamagedFileError, Location, MissingFileError
 from cgtatlas.store.manifest import MANIFESTS, TableManifest, table_path
+from cgtatlas.store.records import StudyRecord
 from cgtatlas.store.release import open_readable
 
 if TYPE_CHECKING:
@@ -42,6 +45,24 @@ def table_manifest(location: Location, name: str) -> TableManifest:
     if name in declared_tables():
         raise InputError(f"{location.name} has no table {name}; `cgtatlas status` lists its tables")
     raise unknown_name("table", name, stored or declared_tables())
+
+
+def table_owner(location: Location, name: str) -> str | None:
+    """The study that made it, if that is known."""
+    with suppress(MissingFileError, DamagedFileError):
+        return TableManifest.read(location, name).study
+    return None
+
+
+def table_declarations(location: Location) -> dict[str, Table]:
+    """Today's, and for the tables of a plugin that is not loaded, what the store has kept."""
+    declared = declared_tables()
+    for name in table_names(location):
+        with suppress(MissingFileError, DamagedFileError):
+            if name not in declared and (study := table_owner(location, name)):
+                commit = StudyRecord.read(location, study).commit
+                declared = (commit.declarations if commit else {}) | declared
+    return declared
 
 
 def read_batches(

@@ -4,6 +4,7 @@ import click
 
 from cgtatlas.cli.arguments import json_option, store_option
 from cgtatlas.cli.output import print_json
+from cgtatlas.cli.plugin_flag import takes_plugins
 
 
 @click.command("claims")
@@ -19,6 +20,7 @@ from cgtatlas.cli.output import print_json
 @click.option("--long", "in_full", is_flag=True, help="Add each statement and definition.")
 @store_option
 @json_option
+@takes_plugins
 def command(
     words: tuple[str, ...], statuses: tuple[str, ...], in_full: bool, store: str, as_json: bool
 ) -> None:

@@ -10,6 +10,7 @@ import click
 from cgtatlas.base.units import size_text, time_text
 from cgtatlas.cli.arguments import json_option, store_option
 from cgtatlas.cli.output import note, print_json
+from cgtatlas.cli.plugin_flag import takes_plugins
 
 if TYPE_CHECKING:
     from cgtatlas.store.gc import Shards
@@ -22,6 +23,7 @@ _UNCLAIMED = "that nothing needs but you never let go, as of other code or from 
 @click.option("--dry-run", is_flag=True, help="List the files, and remove none.")
 @click.option("--yes", is_flag=True, help=f"Also remove finished shards {_UNCLAIMED}.")
 @json_option
+@takes_plugins
 def command(store: str, dry_run: bool, yes: bool, as_json: bool) -> None:
     """Remove the shards that were forgotten, cut back or replaced, and unfinished files.
 

@@ -9,9 +9,11 @@ import click
 
 from cgtatlas.cli.arguments import json_option
 from cgtatlas.cli.output import note, print_json
+from cgtatlas.cli.plugin_flag import plugin_option
 from cgtatlas.store import DEFAULT_STORE
 
 if TYPE_CHECKING:
+    from cgtatlas.flows.planning.config import Config
     from cgtatlas.flows.progress import Watcher
     from cgtatlas.flows.release.dataset import Dataset
     from cgtatlas.flows.release.publish import Publication
@@ -34,40 +36,44 @@ if TYPE_CHECKING:
     metavar="FILE.toml",
     help="Its [publish] section gives the creators, licence and title.",
 )
+@plugin_option
 @json_option
 def command(
-    destination: str, version: str, store: str | None, config: Path | None, as_json: bool
+    destination: str,
+    version: str,
+    store: str | None,
+    config: Path | None,
+    plugins: tuple[str, ...],
+    as_json: bool,
 ) -> None:
     """Write a self-contained release to DEST/V, in a folder or on S3, and print where it is.
 
     It holds the tables, their metadata, the figures and the site. A version is never overwritten.
     """
     from cgtatlas.cli.interrupts import watched
+    from cgtatlas.flows.outcome import raise_together
+    from cgtatlas.flows.planning.registry import plugin_failures
+    from cgtatlas.flows.plugins.loading import with_plugins
     from cgtatlas.flows.release.publish import publish
 
-    publication = _publication(destination, version, store, config)
-    dataset = watched(
-        lambda watcher: publish(publication, lambda store: _report(store, watcher), watcher),
-        if_stopped="interrupted",
-    )
+    with with_plugins(plugins, config) as settings:
+        # A release never changes, so it is not made without a plugin that was meant to be there.
+        raise_together(plugin_failures()[:1])
+        publication = _publication(destination, version, store, settings)
+        dataset = watched(
+            lambda watcher: publish(publication, lambda store: _report(store, watcher), watcher),
+            if_stopped="interrupted",
+        )
     _print_release(publication.destination.describe(version), dataset, as_json)
 
 
-def _publication(
-    destination: str, version: str, store: str | None, file: Path | None
-) -> Publication:
-    from cgtatlas.base.errors import InputError
-    from cgtatlas.flows.planning.config import read_config
+def _publication(destination: str, version: str, store: str | None, config: Config) -> Publication:
     from cgtatlas.flows.planning.publish_settings import publish_settings
     from cgtatlas.flows.release.publish import Publication
     from cgtatlas.store.address import open_location
     from cgtatlas.store.root import open_store
 
-    config = read_config(file)
-    try:
-        settings = publish_settings(config.publish)
-    except InputError as error:
-        raise InputError(f"{file}: {error}") from None
+    settings = publish_settings(config.publish)
     source = open_store(store if store is not None else config.store or DEFAULT_STORE)
     return Publication(source, open_location(destination), version, settings)
 

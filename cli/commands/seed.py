@@ -7,6 +7,7 @@ import click
 from cgtatlas.cli.arguments import json_option, store_option
 from cgtatlas.cli.cluster_flags import cluster_options
 from cgtatlas.cli.output import note, print_columns, print_json
+from cgtatlas.cli.plugin_flag import takes_plugins
 
 if TYPE_CHECKING:
     from cgtatlas.flows.merge.seed import Seeded
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 @click.option("--force", is_flag=True, help="Join even what is estimated not to fit.")
 @cluster_options
 @json_option
+@takes_plugins
 def command(
     source: str,
     store: str,
@@ -64,17 +66,12 @@ def command(
 
 
 def _print_seeded(store: "Location", seeded: "Seeded", as_json: bool) -> None:
-    from cgtatlas.flows.planning.registry import study_names
-    from cgtatlas.flows.planning.status import StudyStatus, study_status
-    from cgtatlas.store.records import current_record
+    from cgtatlas.flows.planning.status import study_status
 
     computed = {outcome.study: outcome.computed for outcome in seeded.outcome.studies}
     studies = {}
     for name, taken in seeded.taken.items():
-        if name in study_names():
-            status = study_status(store, name)
-        else:
-            status = StudyStatus.of("unknown", current_record(store, name, ()))
+        status = study_status(store, name)
         counts = {"shards": status.shards, "taken": taken, "computed": computed.get(name, 0)}
         studies[name] = counts | {"state": status.state}
         if status.state == "unfinished":

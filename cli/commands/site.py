@@ -4,11 +4,13 @@ import click
 
 from cgtatlas.cli.arguments import json_option, store_option
 from cgtatlas.cli.output import note, print_json
+from cgtatlas.cli.plugin_flag import takes_plugins
 
 
 @click.command("site")
 @store_option
 @json_option
+@takes_plugins
 def command(store: str, as_json: bool) -> None:
     """Draw the figures and build the site from the stored tables.
 

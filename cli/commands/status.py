@@ -5,15 +5,18 @@ import click
 
 from cgtatlas.cli.arguments import json_option, store_option
 from cgtatlas.cli.output import print_columns, print_json
+from cgtatlas.cli.plugin_flag import takes_plugins
 
 
 @click.command("status", short_help="Show the studies and tables of a store or a release.")
 @store_option
 @json_option
+@takes_plugins
 def command(store: str, as_json: bool) -> None:
     """Show what each study was asked for, how far it has gone, and the tables."""
     from cgtatlas.base.units import size_text, time_text
     from cgtatlas.base.user_input import printable
+    from cgtatlas.flows.planning.registry import NO_PLUGIN, study_names
     from cgtatlas.flows.upkeep.overview import overview
     from cgtatlas.store.address import open_location
 
@@ -31,7 +34,7 @@ def command(store: str, as_json: bool) -> None:
             study.state,
             f"{study.shards:,}",
             time_text(study.cpu_seconds),
-            " ".join(_options(name, study.params, study.finished_params or {})),
+            printable(" ".join(_options(name, study.params, study.finished_params or {}))),
         )
         for name, study in studies.items()
     ]
@@ -49,6 +52,8 @@ def command(store: str, as_json: bool) -> None:
     click.echo()
     print_columns([("study", "state", "shards", "CPU", "options"), *study_rows])
     for name, study in studies.items():
+        if study.state == "unknown" and name not in study_names():
+            click.echo(f"{name}: {NO_PLUGIN}.")
         for item, cause in study.failures.items():
             click.echo(printable(f"{name}: '{item}' failed: {cause}"))
     click.echo()
@@ -57,13 +62,14 @@ def command(store: str, as_json: bool) -> None:
 
 def _options(study: str, asked: Mapping[str, Any], finished: Mapping[str, Any]) -> Iterator[str]:
     """Numbers as they are and lists by their length, each beside the tables' own if it differs."""
-    from cgtatlas.flows.planning.registry import load_study
+    from cgtatlas.flows.planning.registry import load_study, study_names
 
     def shown(value: Any) -> object:
         if isinstance(value, dict):
-            return max(value.values(), default=0)
+            return max(value.values(), default=0) if study in study_names() else "…"
         return f"[{len(value):,}]" if isinstance(value, list) else value
 
-    for name in (option.name for option in load_study(study).options if option.name in asked):
+    names = [o.name for o in load_study(study).options] if study in study_names() else list(asked)
+    for name in filter(asked.__contains__, names):
         value, done = shown(asked[name]), shown(finished.get(name, asked[name]))
         yield f"{name}={value}" + (f" (tables: {done})" if done != value else "")

@@ -2,11 +2,13 @@ import click
 
 from cgtatlas.cli.arguments import json_option
 from cgtatlas.cli.output import print_columns, print_json
+from cgtatlas.cli.plugin_flag import takes_plugins
 
 
 @click.command("studies", short_help="List the studies, with their options and tables.")
 @click.argument("names", nargs=-1, metavar="[STUDY]...")
 @json_option
+@takes_plugins
 def command(names: tuple[str, ...], as_json: bool) -> None:
     """List the studies. With studies named, show their options and tables."""
     from cgtatlas.flows.planning.config import PROFILES

@@ -5,6 +5,7 @@ import click
 from cgtatlas.cli.arguments import json_option, store_option
 from cgtatlas.cli.cluster_flags import cluster_options
 from cgtatlas.cli.output import print_json
+from cgtatlas.cli.plugin_flag import takes_plugins
 
 
 @click.command("verify", short_help="Check every file of a store or a release.")
@@ -13,6 +14,7 @@ from cgtatlas.cli.output import print_json
 @click.option("--repair", is_flag=True, help="Compute again what is damaged, and nothing else.")
 @cluster_options
 @json_option
+@takes_plugins
 def command(place: str | None, store: str, repair: bool, as_json: bool, **where: Any) -> None:
     """Check each file against its SHA-256. Name those that are damaged, and exit 1."""
     from cgtatlas.base.errors import StoreError

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from cgtatlas.base.digest import digest_of
 from cgtatlas.base.sources import fingerprint
+from cgtatlas.figures.plugin_pages import subjects_of
 from cgtatlas.figures.products import Contents, ProductFolder
-from cgtatlas.figures.subject import declared_subjects
-from cgtatlas.schemas.catalog import declared_tables
+from cgtatlas.store.tables import table_declarations
 
 PAGES = "pages"
 """The product that is stored last, so if it is current, all the others are."""
@@ -21,7 +21,9 @@ def templates() -> dict[str, str]:
 
 def site_code(figures: ProductFolder, contents: Contents) -> str:
     code = fingerprint("cgtatlas.figures.site.build")
-    declarations = [declared_subjects(), declared_tables()]
+    subjects = [subject.as_record() for subject in subjects_of(figures).values()]
+    tables = table_declarations(figures.location)
+    declarations = [subjects, {name: tables.get(name) for name in contents}]
     return digest_of([code, templates(), declarations, figures.products, contents])
 
 

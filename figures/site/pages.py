@@ -8,13 +8,13 @@ import jinja2
 from markupsafe import Markup, escape
 
 from cgtatlas.figures import ledger
+from cgtatlas.figures.plugin_pages import subjects_of
 from cgtatlas.figures.products import ProductFolder
 from cgtatlas.figures.site.inputs import templates
 from cgtatlas.figures.site.survey import read_survey
-from cgtatlas.figures.subject import declared_subjects
 from cgtatlas.figures.words import counted, show
-from cgtatlas.schemas.catalog import declared_tables
 from cgtatlas.store.manifest import TableManifest
+from cgtatlas.store.tables import table_declarations
 
 
 def prose(text: str) -> Markup:
@@ -56,11 +56,12 @@ def render_pages(
     release: Any = None,
 ) -> dict[str, bytes]:
     """By path. `release.html` shows what it needs of a release."""
+    subjects = subjects_of(figures)
     claims = ledger.claim_rows(figures)
     failing = list(filter(_fails, claims))
     environment = _environment()
     environment.globals |= {
-        "subjects": declared_subjects(),
+        "subjects": subjects,
         "figures": figures.products,
         "claims": claims,
         "failing": failing,
@@ -77,9 +78,9 @@ def render_pages(
 
     pages = {name: text for name, text in templates().items() if not name.endswith(".html")}
     pages |= page("index", headlines=ledger.headlines(figures))
-    for name, subject in declared_subjects().items():
+    for name, subject in subjects.items():
         pages |= page(name, "subject", subject=subject)
     pages |= page("claims")
     pages |= page("survey", survey=read_survey(figures.location, manifests))
-    pages |= page("data", declared=declared_tables())
+    pages |= page("data", declared=table_declarations(figures.location))
     return {f"site/{name}": text.encode() for name, text in pages.items()}

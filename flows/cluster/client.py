@@ -8,10 +8,11 @@ import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cgtatlas.base.environment import changed_environment
+from cgtatlas.base.environment import changed_environment, without_main_script
 from cgtatlas.base.errors import AtlasError, InputError
 from cgtatlas.base.resources import usable_processes
 from cgtatlas.base.temporary import temporary_folder
@@ -23,6 +24,14 @@ if TYPE_CHECKING:
 
 CONNECT_SECONDS = 10
 MAX_WORKERS = 1024
+QUIET_LOGGERS = (
+    "distributed",
+    "distributed.client",
+    "distributed.gc",
+    "tornado.application",
+    "asyncio",
+)
+_WORKER_SETUP = "cgtatlas.flows.cluster.local_worker"
 _LOCAL_SETTINGS = {
     # Sampling stacks takes the GIL from shards that are between kernels.
     "distributed.worker.profile.enabled": False,
@@ -52,9 +61,20 @@ class Cluster:
     tls_ca_file: Path | None = None
     tls_cert: Path | None = None
     tls_key: Path | None = None
+    has_dashboard: bool = False
+    client: Client | None = None
+    """One that the user's program has, and closes."""
+
+    @property
+    def is_local(self) -> bool:
+        return not self.scheduler and self.client is None
 
     def check(self) -> None:
-        if self.workers is not None and not 1 <= self.workers <= MAX_WORKERS:
+        if self.client is not None:
+            self._check_client()
+        if self.has_dashboard and self.is_local and find_spec("bokeh") is None:
+            raise InputError("the dashboard needs bokeh: pip install 'cgtatlas[dashboard]'")
+        if self.workers is not None and self.workers not in range(1, MAX_WORKERS + 1):
             raise InputError(f"workers must be from 1 to {MAX_WORKERS}, not {quoted(self.workers)}")
         if self.scheduler and self.workers:
             raise InputError("--workers sizes a local cluster, so it cannot go with --scheduler")
@@ -64,6 +84,16 @@ class Cluster:
             if not self.scheduler or self.scheduler.startswith("tcp://"):
                 raise InputError("the TLS options need --scheduler tls://HOST:PORT")
 
+    def _check_client(self) -> None:
+        from distributed import Client
+
+        if not isinstance(self.client, Client) or self.client.asynchronous:
+            raise InputError(f"client must be a blocking Dask Client, not {quoted(self.client)}")
+        if self.client.status != "running":
+            raise InputError(f"the Dask client is {self.client.status}")
+        if self.workers or self.scheduler:
+            raise InputError("a client has its own cluster, so give neither workers nor scheduler")
+
     @property
     def local_workers(self) -> int:
         return self.workers or usable_processes()
@@ -72,19 +102,16 @@ class Cluster:
 def _quieten() -> None:
     """Every failure reaches the user as one message, so Dask's own logs add only noise."""
     if not os.environ.get("CGTATLAS_DEBUG"):
-        for name in (
-            "distributed",
-            "distributed.client",
-            "distributed.gc",
-            "tornado.application",
-            "asyncio",
-        ):
+        for name in QUIET_LOGGERS:
             logging.getLogger(name).setLevel(logging.CRITICAL + 1)
         warnings.filterwarnings("ignore", module="distributed")
 
 
 @contextmanager
 def connect(cluster: Cluster) -> Iterator[Client]:
+    if cluster.client is not None:
+        yield cluster.client
+        return
     import distributed  # noqa: F401 (it sets its loggers' levels when imported)
 
     _quieten()
@@ -106,7 +133,15 @@ def _local_client(cluster: Cluster, stack: ExitStack) -> Client:
     defaults = dask.config.merge(*dask.config.defaults)
     reset = {key: dask.config.get(key, config=defaults) for key in _SETTINGS_OF_OTHER_CLUSTERS}
     stack.enter_context(dask.config.set(reset | _LOCAL_SETTINGS | {"temporary-directory": scratch}))
-    stack.enter_context(changed_environment({"SSLKEYLOGFILE": None}))
+    # Dask leaves the workers' variables set in this process too.
+    of_workers = (
+        "PYTHONHASHSEED",
+        "__DASK_PARENT_PID",
+        *dask.config.get("distributed.nanny.pre-spawn-environ"),
+    )
+    unchanged = {name: os.environ.get(name) for name in of_workers}
+    stack.enter_context(changed_environment(unchanged | {"SSLKEYLOGFILE": None}))
+    stack.enter_context(without_main_script())
     local = LocalCluster(
         n_workers=cluster.local_workers,
         threads_per_worker=1,
@@ -117,6 +152,7 @@ def _local_client(cluster: Cluster, stack: ExitStack) -> Client:
         scheduler_kwargs={"dashboard": False},
         # Dask would charge a shared read-only map to every worker that touches it.
         memory_limit=0,
+        preload=[*dask.config.get("distributed.worker.preload"), _WORKER_SETUP],
         silence_logs=logging.WARNING if os.environ.get("CGTATLAS_DEBUG") else logging.CRITICAL + 1,
     )
     stack.enter_context(local)

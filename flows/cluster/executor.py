@@ -9,12 +9,14 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from textwrap import shorten
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from distributed import Client, Future, KilledWorker
 
+from cgtatlas.base.blame import cause_of
 from cgtatlas.base.errors import AtlasError, FatalError
+from cgtatlas.base.shipped import SourceFile
 from cgtatlas.flows.cluster.loss import (
     PATIENCE_SECONDS,
     NoWorkerError,
@@ -44,10 +46,10 @@ def _run_batch(batch: Batch) -> list[ShardManifest | Failure]:
     return run_batch(batch)
 
 
-def _warm_up(function: str, compiled: None = None) -> None:
+def _warm_up(modules: Sequence[str], files: Sequence[SourceFile]) -> None:
     from cgtatlas.flows.cluster.worker import warm_up
 
-    warm_up(function)
+    warm_up(modules, files)
 
 
 def batches(shards: Sequence[Shard], workers: int) -> Iterator[list[Shard]]:
@@ -85,35 +87,25 @@ class Executor:
         self._last_seen_workers = self._last_asked = time.monotonic()
 
     def warm_up(self, study: Study) -> None:
-        """One worker on each host compiles the study's kernels, and then all load them."""
-
-        def submit(workers: list[str] | None, *after: Future[Any]) -> Future[Any]:
-            return self._submit(
-                _warm_up,
-                study.warm_up,
-                *after,
-                key=f"compile-{secrets.token_hex(8)}",
-                workers=workers,
-                allow_other_workers=workers is not None,
+        """Have every worker import the study's code. A kernel is compiled when first called."""
+        modules = sorted({step.module for step in study.steps})
+        self._warm_ups[study.name] = [
+            self._submit(
+                partial(_warm_up, modules, study.files),
+                key=f"import-{secrets.token_hex(8)}",
+                workers=[address],
+                allow_other_workers=True,
                 priority=_WARM_UP_PRIORITY,
             )
-
-        hosts = defaultdict(list)
-        for address in self._threads if study.warm_up else ():
-            hosts[address.rpartition(":")[0]].append(address)
-        futures = self._warm_ups.setdefault(study.name, [])
-        for addresses in hosts.values():
-            compiled = submit(addresses if len(hosts) > 1 else None)
-            futures += [submit([address], compiled) for address in addresses]
+            for address in self._threads
+        ]
 
     def await_warm_up(self, study: Study) -> None:
-        """Kernels that cannot be compiled fail the study, and not each of its items in turn."""
         for future in self._as_done(self._warm_ups.pop(study.name, [])):
             with calling_scheduler(self._client):
                 error = future.exception()
             if error and not isinstance(error, KilledWorker):
-                cause = f"{type(error).__name__}: {shorten(str(error), 200)}"
-                raise AtlasError(f"{study.name}: a worker cannot load its kernels: {cause}")
+                raise AtlasError(f"{study.name}: a worker cannot load its code: {cause_of(error)}")
 
     def run(self, study: Study, stage: Stage, advance: Callable[[int], None]) -> None:
         """Compute the shards that have no manifest, and give each its own, or its failure."""
@@ -165,7 +157,9 @@ class Executor:
         try:
             for rank, shards in enumerate(groups):
                 orders = [order_for(shard, digests, self._fresh_keys) for shard in shards]
-                batch = Batch(self._run, self._location.url, study.name, stage.name, orders)
+                batch = Batch(
+                    self._run, self._location.url, study.name, stage.name, orders, study.files
+                )
                 key = f"{study.name}-{secrets.token_hex(8)}"
                 sent[self._submit(_run_batch, batch, key=key, priority=-rank)] = shards
             for future in self._as_done(list(sent)):

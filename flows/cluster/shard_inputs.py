@@ -11,13 +11,16 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from cgtatlas.base.digest import digest_of
+from cgtatlas.base.user_input import unknown_name
 from cgtatlas.flows.cluster.orders import Order
+from cgtatlas.flows.selection import Selection
 from cgtatlas.schemas.table import Table
 from cgtatlas.shard import Facts
 from cgtatlas.store.checksum import Checksum
+from cgtatlas.store.filters import Bounds
 from cgtatlas.store.host_cache import cached_file
 from cgtatlas.store.location import DamagedFileError, Location
-from cgtatlas.store.manifest import ShardManifest, StoredFile
+from cgtatlas.store.manifest import ShardManifest, StoredFile, TableManifest
 from cgtatlas.store.part import read_parquet
 
 # Many shards read the same inputs, so a worker caches them. Each run has a new `Location`,
@@ -72,32 +75,64 @@ class StoredInputs:
     location: Location
     study: str
     order: Order
-    check_cancelled: Callable[[], None]
+    check_cancelled: Callable[[], None] = lambda: None
+
+    def _keys(self, role: str) -> tuple[str, ...]:
+        if role not in self.order.input_keys:
+            raise unknown_name("input of shards", role, self.order.input_keys)
+        return tuple(self.order.input_keys[role])
 
     def _manifests(self, role: str) -> list[ShardManifest]:
-        return [_manifest(self.location, self.study, key) for key in self.order.input_keys[role]]
+        return [_manifest(self.location, self.study, key) for key in self._keys(role)]
 
-    def read(self, role: str, table: Table, columns: Sequence[str] | None = None) -> pa.Table:
-        nothing = table.arrow_schema().empty_table()
-        parts = list(self.parts(role, table, columns))
-        return pa.concat_tables(parts or [nothing if columns is None else nothing.select(columns)])
+    def read(
+        self, role: str, table: Table | None = None, columns: Sequence[str] | None = None
+    ) -> pa.Table:
+        if parts := list(self.parts(role, table, columns)):
+            return pa.concat_tables(parts)
+        nothing = table.arrow_schema().empty_table() if table else pa.table({})
+        return nothing.select(columns) if table and columns else nothing
 
     def parts(
-        self, role: str, table: Table, columns: Sequence[str] | None = None
+        self, role: str, table: Table | None = None, columns: Sequence[str] | None = None
     ) -> Iterator[pa.Table]:
-        for manifest in self._manifests(role):
-            if file := manifest.tables.get(table.name):
-                yield read_parquet(_local_path(self.location, file), columns)
+        if not isinstance(table, Table | None):
+            raise TypeError("give a Table or none, and the columns as columns=")
+        if role not in self.order.input_digests:
+            raise unknown_name("input", role, self.order.input_digests)
+        if role in self.order.selections:
+            yield from self._selected(self.order.selections[role], columns)
+            return
+        manifests = self._manifests(role)
+        names = {table.name} if table else {name for m in manifests for name in m.tables}
+        if len(names) > 1:
+            raise ValueError(f"the input {role} has the tables {sorted(names)}, so name one")
+        for file in (m.tables[name] for m in manifests for name in names if name in m.tables):
+            yield read_parquet(_local_path(self.location, file), columns)
+
+    def _selected(self, rows: Selection, columns: Sequence[str] | None) -> Iterator[pa.Table]:
+        from cgtatlas.store.scan import scan
+
+        if not rows.files:
+            whole = TableManifest.read(self.location, rows.table)
+            yield next(scan(self.location, whole, columns, rows.conditions))
+            return
+        # The plan has passed over the parts that cannot match.
+        bounds: dict[str, Bounds] = {file.sha256: {} for file in rows.files}
+        chosen = TableManifest(rows.table, None, {}, rows.files, bounds)
+        for piece in scan(self.location, chosen, columns, rows.conditions):
+            self.pause()
+            yield piece
 
     def facts(self, role: str) -> list[Facts]:
         return [manifest.facts for manifest in self._manifests(role)]
 
     def arrays(self, role: str, name: str) -> list[NDArray[Any]]:
-        keys, is_fresh = tuple(self.order.input_keys[role]), role in self.order.fresh_roles
+        keys, is_fresh = self._keys(role), role in self.order.fresh_roles
         return list(_mapped_arrays(self.location, self.study, keys, name, is_fresh))
 
     def shared(self, role: str, name: str, build: Callable[[], NDArray[Any]]) -> NDArray[Any]:
-        identity = digest_of([self.order.sources, name, self.order.input_keys[role]])
+        identity = digest_of([self.order.sources, name, self.order.input_digests[role]])
         return _mapped(cached_file(identity, lambda file: np.save(file, build())))
 
     def pause(self) -> None:

@@ -2,16 +2,15 @@
 
 import hashlib
 import json
-import pkgutil
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cgtatlas.flows.cluster.orders import Order
 from cgtatlas.flows.cluster.shard_inputs import StoredInputs
 from cgtatlas.flows.cluster.usage import Usage
+from cgtatlas.flows.study import Step
 from cgtatlas.shard import ShardResult
 from cgtatlas.store.location import Location
 from cgtatlas.store.manifest import ShardManifest, StoredFile, shard_path
@@ -19,22 +18,19 @@ from cgtatlas.store.parquet import write_parquet
 
 
 def run_shard(
-    location: Location,
-    study: str,
-    stage: str,
-    order: Order,
-    check_cancelled: Callable[[], None] = lambda: None,
+    context: StoredInputs, stage: str, compute: Callable[..., Any], usage: Usage
 ) -> ShardManifest:
-    compute = pkgutil.resolve_name(order.step.compute)
-    usage = Usage()
-    context = StoredInputs(location, study, order, check_cancelled)
-    result: ShardResult = compute(context, **order.params)
+    location, study, order = context.location, context.study, context.order
+    result = _as_result(compute(context, **order.params), order.step)
     tables = {}
     for table, rows in result.tables.items():
         if table.name not in (declared.name for declared in order.step.writes):
             raise ValueError(f"the step does not declare the table {table.name}")
         path = shard_path(study, order.key, f"{table.name}.parquet")
-        tables[table.name] = write_parquet(location, path, table, rows)
+        tables[table.name] = write_parquet(location, path, table, table.from_any(rows))
+    for name in result.arrays:
+        if not name.isidentifier():
+            raise ValueError(f"the name of an array is letters, digits and _, not {name!r}")
     arrays = {
         name: write_array(location, shard_path(study, order.key, f"{name}.npy"), array)
         for name, array in result.arrays.items()
@@ -56,6 +52,14 @@ def run_shard(
     )
     manifest.write(location)
     return manifest
+
+
+def _as_result(returned: Any, step: Step) -> ShardResult:
+    if isinstance(returned, ShardResult):
+        return returned
+    if len(step.writes) != 1:
+        raise TypeError("unless its step writes one table, a shard must return a ShardResult")
+    return ShardResult({step.writes[0]: returned})
 
 
 class _Hashing:

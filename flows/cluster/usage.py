@@ -16,9 +16,11 @@ class Usage:
             # Writing 5 here makes Linux reset the process's peak resident size.
             Path("/proc/self/clear_refs").write_text("5")
         self._start = time.thread_time()
+        self.compiling_seconds = 0.0
+        """Spent on kernels that were not ready, which says nothing of the shard's own cost."""
 
     def cpu_seconds(self) -> float:
-        return round(time.thread_time() - self._start, 6)
+        return round(time.thread_time() - self._start - self.compiling_seconds, 6)
 
     def peak_bytes(self) -> int:
         """Where the system keeps no peak, this is the present size."""

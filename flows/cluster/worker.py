@@ -1,18 +1,32 @@
 """What runs on a Dask worker: a batch of shards, each of which may be cancelled or fail."""
 
 import gc
+import importlib
 import pkgutil
 import resource
 import socket
+import sys
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from contextvars import copy_context
 from functools import lru_cache
+from typing import Any
 
-from distributed import get_worker
+import pyarrow as pa
+import pyarrow.parquet as pq
+from distributed import Reschedule, get_worker
 
+from cgtatlas.base.blame import blame, cause_of, package_of
 from cgtatlas.base.errors import AtlasError, StoreError
+from cgtatlas.base.shipped import SourceFile, importing, install
+from cgtatlas.flows.cluster.compiling import BeingCompiled, ShardCompiling
 from cgtatlas.flows.cluster.orders import Batch, Failure, Order
+from cgtatlas.flows.cluster.shard_inputs import StoredInputs
 from cgtatlas.flows.cluster.shard_run import run_shard
+from cgtatlas.flows.cluster.usage import Usage
 from cgtatlas.flows.planning.step_codes import step_sources
+from cgtatlas.flows.study import Step
+from cgtatlas.kernels.compile_watch import compile_watcher
 from cgtatlas.store.address import open_location
 from cgtatlas.store.location import DamagedFileError, Location, MissingFileError
 from cgtatlas.store.manifest import ShardManifest
@@ -22,6 +36,10 @@ _OPEN_FILES = 10_240
 
 
 class _CancelledError(AtlasError):
+    pass
+
+
+class _OtherCodeError(AtlasError):
     pass
 
 
@@ -52,17 +70,31 @@ def _location(run: str, url: str) -> Location:
     return location
 
 
-def warm_up(function: str) -> None:
-    pkgutil.resolve_name(function)()
-    # A garbage collection over numba's objects takes longer than a small shard, so exempt them.
+def warm_up(modules: Sequence[str], files: Sequence[SourceFile]) -> None:
+    """Import what the first shard would wait for, so that its recorded time is its own."""
+    with importing:
+        install(files)
+        for module in modules:
+            try:
+                importlib.import_module(module)
+            except (Exception, SystemExit) as error:
+                raise AtlasError(blame(error, [package_of(module)])) from None
+    pq.write_table(pa.table({"n": [0]}), pa.BufferOutputStream(), compression="zstd")
+    if "cgtatlas.kernels.jit" in sys.modules:
+        from cgtatlas.kernels import compiler
+
+        compiler.start()
+    # A garbage collection over all these objects takes longer than a small shard.
     gc.freeze()
 
 
 def run_batch(batch: Batch) -> list[ShardManifest | Failure]:
     location = _location(batch.run, batch.store)
-    return [
-        _finished(location, batch, order) or _run(location, batch, order) for order in batch.orders
-    ]
+    try:
+        return [_finished(location, batch, o) or _run(location, batch, o) for o in batch.orders]
+    except BeingCompiled as busy:
+        busy.wait()
+        raise Reschedule from None
 
 
 def _finished(location: Location, batch: Batch, order: Order) -> ShardManifest | None:
@@ -72,28 +104,37 @@ def _finished(location: Location, batch: Batch, order: Order) -> ShardManifest |
     return None
 
 
+def _function_of(step: Step, sources: str, files: Sequence[SourceFile]) -> Callable[..., Any]:
+    with importing:
+        install(files)
+        if step_sources(step) != sources:
+            raise _OtherCodeError(
+                f"a worker on {socket.gethostname()} has other code for {step.compute};"
+                f" install the same {package_of(step.compute)} everywhere, and restart the workers"
+            )
+        function: Callable[..., Any] = pkgutil.resolve_name(step.compute)
+    return function
+
+
 def _run(location: Location, batch: Batch, order: Order) -> ShardManifest | Failure:
     _check_cancelled()
-    if step_sources(order.step) != order.sources:
-        raise AtlasError(
-            f"a worker on {socket.gethostname()} has other code for {order.step.compute};"
-            " install the same cgtatlas everywhere, and restart the workers"
-        )
+    step, compute, compiling = order.step, None, None
     try:
-        return run_shard(location, batch.study, batch.stage, order, _check_cancelled)
-    except (StoreError, _CancelledError):
+        compute, usage = _function_of(step, order.sources, batch.files), Usage()
+        compiling, context = ShardCompiling(usage), copy_context()
+        context.run(compile_watcher.set, compiling)
+        inputs = StoredInputs(location, batch.study, order, _check_cancelled)
+        return context.run(run_shard, inputs, batch.stage, compute, usage)
+    except (StoreError, _CancelledError, _OtherCodeError):
         raise
-    except Exception as error:
-        cause = _cause(error)
-        if order.may_fail:
+    except (Exception, SystemExit) as error:
+        cause = (
+            blame(error, [package_of(step.compute)], compute) if step.is_plugin else cause_of(error)
+        )
+        # Code that cannot be loaded or compiled fails the study, and not each of its items.
+        if order.may_fail and compiling and not compiling.has_failed:
             return Failure(order.key, cause)
         raise AtlasError(
             f"{batch.study}, {batch.stage}: shard {order.name} failed"
             f" on {socket.gethostname()}: {cause}"
-        ) from error
-
-
-def _cause(error: Exception) -> str:
-    if isinstance(error, MemoryError):
-        return "it ran out of memory"
-    return str(error) if isinstance(error, AtlasError) else repr(error)
+        ) from None

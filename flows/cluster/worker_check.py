@@ -14,7 +14,7 @@ from cgtatlas.base.sources import sources_of
 from cgtatlas.flows.cluster.loss import PATIENCE_SECONDS, NoWorkerError, calling_scheduler
 from cgtatlas.flows.planning.capacity import Machine
 from cgtatlas.flows.progress import StoppedError, Watcher
-from cgtatlas.flows.study import Step
+from cgtatlas.flows.study import Study
 from cgtatlas.store.address import open_location
 from cgtatlas.store.folder import scratch_path
 from cgtatlas.store.location import Location, MissingFileError
@@ -79,7 +79,7 @@ def _await_workers(client: Client, watcher: Watcher) -> None:
 
 
 def check_workers(
-    client: Client, location: Location, steps: Iterable[Step], watcher: Watcher
+    client: Client, location: Location, studies: Iterable[Study], watcher: Watcher
 ) -> Machine:
     """Name the first worker that is not fit, or else describe the cluster."""
 
@@ -94,7 +94,10 @@ def check_workers(
         except Exception as error:
             return repr(error)
 
-    modules = ["cgtatlas.flows.cluster.worker", *{s.compute.partition(":")[0] for s in steps}]
+    # A plugin's files are sent with its shards. One that is installed is checked by each shard,
+    # so that a worker without it fails that study alone.
+    steps = (step for study in studies for step in study.steps if not step.is_plugin)
+    modules = ["cgtatlas.flows.cluster.worker", *{step.module for step in steps}]
     probe = scratch_path()
     location.write(probe, b"")
     try:

@@ -16,7 +16,7 @@ from cgtatlas.store.location import Location
 from cgtatlas.store.release import Release
 from cgtatlas.store.release_record import bundle_path
 from cgtatlas.store.rows import Counting, Rows
-from cgtatlas.store.tables import table_manifest, table_names
+from cgtatlas.store.tables import table_declarations, table_manifest, table_names
 
 
 @dataclass
@@ -64,8 +64,11 @@ class _Side:
         return Rows(location, manifest.parts)
 
     def key(self, name: str) -> Sequence[str]:
-        table = self.location.tables.get(name) if isinstance(self.location, Release) else None
-        return table.declaration.key if table else ()
+        if isinstance(self.location, Release):
+            table = self.location.tables.get(name)
+            return table.declaration.key if table else ()
+        declared = table_declarations(self.location).get(name)
+        return declared.key if declared else ()
 
 
 def diff(old: Location, new: Location, shown: int, advance: Advance) -> dict[str, TableDiff]:

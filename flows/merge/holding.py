@@ -41,7 +41,11 @@ class Holding:
     @property
     def expected(self) -> Mapping[str, Table]:
         """The declarations that its rows must fit."""
-        return {} if self.is_outdated else declared_tables()
+        return self._own_declarations or ({} if self.is_outdated else declared_tables())
+
+    @property
+    def _own_declarations(self) -> Mapping[str, Table]:
+        return self.record.commit.declarations if self.record.commit else {}
 
     @property
     def path(self) -> str:
@@ -52,7 +56,7 @@ class Holding:
         return Rows(self.source, table_manifest(self.source, table).parts)
 
     def declaration(self, table: str) -> Table | None:
-        return declared_tables().get(table)
+        return self._own_declarations.get(table) or declared_tables().get(table)
 
     def check(self, files: Files, advance: Advance) -> None:
         """Raise now for any damage that copying these would meet."""

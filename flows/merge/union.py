@@ -14,7 +14,7 @@ from cgtatlas.flows.merge.source import check_holding
 from cgtatlas.flows.planning.goal import Goal, plain_options
 from cgtatlas.flows.planning.intent import read_study_record, stored_goals
 from cgtatlas.flows.planning.plan import Plan, is_outdated, make_plan
-from cgtatlas.flows.planning.registry import load_study, study_names
+from cgtatlas.flows.planning.registry import NO_PLUGIN, load_study, study_names
 from cgtatlas.flows.study import Study
 from cgtatlas.store.location import Location
 from cgtatlas.store.manifest import ShardManifest, well_formed
@@ -188,7 +188,7 @@ def _of_unknown_study(store: Location, holding: Holding, own: Mapping[str, Shard
     name, theirs = holding.record.study, holding.record
     stored = current_record(store, name, ())
     if stored.goal not in (None, theirs.goal):
-        raise NoUnionError("has other parameters in the source, and this cgtatlas lacks the study")
+        raise NoUnionError(f"has other parameters in the source, and {NO_PLUGIN}")
     union = Union(holding, None, stored, own, replace(stored, goal=theirs.goal))
     if theirs.commit and stored.reached not in (theirs.goal, theirs.commit.params):
         union.adopts = True

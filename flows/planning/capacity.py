@@ -6,6 +6,7 @@ from cgtatlas.base.resources import Memory
 from cgtatlas.base.units import size_text, time_text
 from cgtatlas.estimate import Estimate
 from cgtatlas.flows.planning.plan import Plan
+from cgtatlas.flows.plugins.mistakes import blaming
 
 MAX_SECONDS = 30 * 86_400
 
@@ -22,7 +23,8 @@ class Machine:
 def estimate(plan: Plan, machine: Machine) -> Estimate | None:
     if plan.study.estimate is None or not plan.missing:
         return None
-    return plan.study.estimate(plan.params, plan.stored, machine.workers_on_a_host)
+    with blaming(plan.study, plan.study.estimate):
+        return plan.study.estimate(plan.params, plan.stored, machine.workers_on_a_host)
 
 
 def estimate_text(needs: Estimate, machine: Machine) -> str:

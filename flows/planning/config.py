@@ -4,21 +4,37 @@ import re
 import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
 from cgtatlas.base.errors import InputError
 from cgtatlas.base.user_input import SpelledList, quoted, read_text, unknown_name, whole_number
+from cgtatlas.figures.words import listing
 from cgtatlas.flows.cluster.client import Cluster
 from cgtatlas.flows.planning.publish_settings import publish_settings
-from cgtatlas.flows.planning.registry import load_study, study_names
+from cgtatlas.flows.planning.registry import (
+    is_lost,
+    load_study,
+    plugin_failures,
+    study_names,
+    with_upstream,
+)
 from cgtatlas.flows.planning.request import Request
+from cgtatlas.flows.plugins.mistakes import blaming
 from cgtatlas.flows.study import Study
 from cgtatlas.store.manifest import as_stored
 
 PROFILES = ("essays", "deep")
 _UNQUOTED_START = re.compile(r"""^[^"'\n]*""", re.MULTILINE)
-_KEYS = {"profile": str, "studies": list, "store": str, "workers": int, "scheduler": str}
+KEYS = {
+    "profile": str,
+    "studies": list,
+    "plugins": list,
+    "store": str,
+    "workers": int,
+    "scheduler": str,
+}
 _KINDS = {str: "text in quotes", list: "a list", int: "a whole number", dict: "a [section]"}
 
 
@@ -45,16 +61,26 @@ class Config:
     publish: Mapping[str, Any] = field(default_factory=dict)
 
 
-def read_config(path: Path | None) -> Config:
-    """Read and check the whole file, also the sections of studies that will not run."""
+def read_document(path: Path | None) -> dict[str, Any]:
+    """Only its plugins are checked, which must be loaded before the rest can be."""
     if path is None:
-        return Config()
+        return {}
     # Text pasted from a page has no-break spaces, which TOML allows only within quotes.
     text = _UNQUOTED_START.sub(lambda start: start[0].replace("\u00a0", " "), read_text(path))
     try:
         document = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not valid TOML: {error}") from None
+    plugins = document.get("plugins", [])
+    if type(plugins) is not list or not all(isinstance(name, str) for name in plugins):
+        raise InputError(f"{path}: plugins must be a list of texts, not {quoted(plugins)}")
+    return document
+
+
+def checked_config(document: dict[str, Any], path: Path | None) -> Config:
+    """All of it is checked, also the sections of studies that will not run."""
+    if path is None:
+        return Config()
     try:
         config = _as_config(document, path)
     except InputError as error:
@@ -71,7 +97,12 @@ def _profile(typed: str) -> str:
 
 
 def _as_config(document: dict[str, Any], path: Path) -> Config:
-    kinds = _KEYS | dict.fromkeys(["publish", *study_names()], dict)
+    kinds = KEYS | dict.fromkeys(["publish", *study_names()], dict)
+    document = {
+        key: value
+        for key, value in document.items()
+        if key != "plugins" and (key in kinds or not (isinstance(value, dict) and is_lost(key)))
+    }
     if isinstance(document.get("workers"), str):
         document["workers"] = whole_number(document["workers"], "workers")
     for key, value in document.items():
@@ -86,7 +117,8 @@ def _as_config(document: dict[str, Any], path: Path) -> Config:
     Cluster(document.get("workers"), document.get("scheduler")).check()
     publish_settings(document.get("publish", {}))
     for name in document.get("studies", ()):
-        load_study(str(name))
+        if not is_lost(str(name)):
+            load_study(str(name))
     if (store := document.get("store")) and "://" not in store and not store.startswith("~"):
         document["store"] = str(path.parent / store)
     choices = [
@@ -97,32 +129,49 @@ def _as_config(document: dict[str, Any], path: Path) -> Config:
     return Config(**document, choices=choices)
 
 
+def _takers(studies: Sequence[Study], name: str) -> list[tuple[str, str]]:
+    """If none of the studies declares the flag, it sets their options of the same name."""
+    options = [(study.name, option) for study in studies for option in study.options]
+    declared = [(study, o.name) for study, o in options if o.flag == flag_of(name)]
+    return declared or [(study, name) for study, o in options if o.name == name]
+
+
+def flag_of(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
 def choices_of_flags(
-    studies: Sequence[Study], flags: Mapping[str, str | None], assignments: Sequence[str]
+    studies: Sequence[Study],
+    flags: Mapping[str, Any],
+    assignments: Mapping[str, Any],
+    *,
+    is_alone: bool = False,
 ) -> list[Choice]:
     """The choices that flags such as `--seed 3` and `--set study.option=value` make.
 
-    `flags` has their values by name, as in `max_genus`.
+    They have their values by name, as in `max_genus` and `sylver.max_genus`. A flag that none of
+    the studies takes goes to those that they read from, unless they are to be taken alone.
     """
-    choices = []
+    choices, in_run = [], studies if is_alone else with_upstream(studies)
+    # A choice that is passed over would widen what `forget` drops.
+    may_be_lost = bool(plugin_failures()) and not is_alone
     for name, value in flags.items():
         if value is not None:
-            flag = f"--{name.replace('_', '-')}"
-            options = [(study.name, option) for study in studies for option in study.options]
-            takers = [(study, o.name) for study, o in options if o.flag == flag]
-            # If no study of the run declares the flag, it sets the options of the same name.
-            takers = takers or [(study, name) for study, o in options if o.name == name]
-            if not takers:
-                raise InputError(f"{flag} is no option of {', '.join(s.name for s in studies)}")
-            choices += [Choice(study, option, value, flag) for study, option in takers]
-    for assignment in assignments:
-        target, equals, text = assignment.partition("=")
-        study, dot, option = target.strip().partition(".")
-        if not (equals and dot):
-            raise InputError(f"--set takes study.option=value, not {quoted(assignment)}")
-        if load_study(study) not in studies:
-            raise InputError(f"--set {study}.{option}: the study {study} is not in this run")
-        choices.append(Choice(study, option.replace("-", "_"), text.strip(), f"--set {target}"))
+            takers = _takers(studies, name) or _takers(in_run, name)
+            if not (takers or may_be_lost):
+                names = listing((study.name for study in studies), 4)
+                known = (option.name for study in in_run for option in study.options)
+                nearest = get_close_matches(name, list(known), n=1)
+                advice = f"; did you mean {flag_of(nearest[0])}?" if nearest else ""
+                raise InputError(f"{flag_of(name)} is no option of {names}{advice}")
+            choices += [Choice(study, option, value, flag_of(name)) for study, option in takers]
+    for target, value in assignments.items():
+        study, dot, option = target.partition(".")
+        if not dot:
+            raise InputError(f"--set takes study.option=value, not {quoted(f'{target}={value}')}")
+        if not (may_be_lost and is_lost(study)) and load_study(study) not in in_run:
+            raise InputError(f"--set {target}: the study {study} is not in this run")
+        choices.append(Choice(study, option.replace("-", "_"), value, f"--set {target}"))
     return choices
 
 
@@ -131,7 +180,9 @@ def _parsed(study: Study, choice: Choice) -> Any:
     try:
         if choice.option not in options:
             raise unknown_name(f"option of {study.name}", choice.option, options)
-        return options[choice.option].parse(choice.value, choice.folder)
+        parse = options[choice.option].parse
+        with blaming(study, parse, InputError):
+            return parse(choice.value, choice.folder)
     except InputError as error:
         raise InputError(f"{choice.source}: {error}") from None
 

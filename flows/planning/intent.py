@@ -4,14 +4,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from cgtatlas.base.errors import InputError
 from cgtatlas.figures.words import listing
 from cgtatlas.flows.planning.goal import Goal, profile_params
 from cgtatlas.flows.planning.plan import Plan, committed_plan, make_plan
 from cgtatlas.flows.planning.request import Request
 from cgtatlas.flows.planning.step_codes import is_edited
+from cgtatlas.flows.plugins.mistakes import PluginError, blaming
 from cgtatlas.flows.study import Params, Shard, Study
 from cgtatlas.store.location import Location
 from cgtatlas.store.records import StudyRecord, current_record
+from cgtatlas.store.tables import table_owner
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,13 @@ class Intent:
     def is_done(self) -> bool:
         """Whether a run would change nothing."""
         return self.record.goal == self.stored.goal and self.plan.is_committed(self.stored.commit)
+
+    @property
+    def dropped_tables(self) -> list[str]:
+        """Those that the study has made, and no longer declares."""
+        study, commit = self.plan.study, self.stored.commit
+        names = commit.tables.keys() - {table.name for table in study.tables} if commit else ()
+        return sorted(name for name in names if table_owner(self.plan.location, name) == study.name)
 
 
 Intend = Callable[[Location], Intent]
@@ -103,6 +113,12 @@ def _goal_and_target(
 
 def intent_to_run(request: Request, location: Location) -> Intent:
     study, name = request.study, request.study.name
+    for table in study.tables if study.is_plugin else ():
+        if (owner := table_owner(location, table.name)) not in (None, name):
+            raise PluginError(
+                f"{name}: this store's table {table.name} belongs to the study {owner};"
+                f" rename it, or run `cgtatlas forget {owner}`"
+            )
     stored = read_study_record(location, study)
     old_goal, reached = stored_goals(study, stored)
     last = stored.commit and committed_plan(location, study, stored.commit)
@@ -115,7 +131,8 @@ def intent_to_run(request: Request, location: Location) -> Intent:
     goal_params = goal.as_params(old_goal)
     params = goal_params if target == goal else target.as_params(reached)
     if study.check:
-        study.check(goal_params)
+        with blaming(study, study.check, InputError):
+            study.check(goal_params)
 
     notes, record = [], replace(stored, goal=goal_params)
     if lost := old_goal and old_goal.losses(goal, stored.spellings):
@@ -145,7 +162,10 @@ def intent_to_run(request: Request, location: Location) -> Intent:
         spellings={item: typed for item, typed in spellings.items() if typed != item},
     )
     notes += edit_notes(study, plan.shards)
-    return Intent(plan, record, stored, notes, is_outdated, not (request.is_bare and old_goal))
+    intent = Intent(plan, record, stored, notes, is_outdated, not (request.is_bare and old_goal))
+    if dropped := intent.dropped_tables:
+        notes.append(f"{name} no longer declares {listing(dropped)}, so only its shards stay.")
+    return intent
 
 
 def intent_to_commit(study: Study, location: Location) -> Intent:

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
-from cgtatlas.flows.planning.step_codes import step_code
+from cgtatlas.flows.planning.step_codes import pinned_code, step_code
+from cgtatlas.flows.plugins.mistakes import blaming
+from cgtatlas.flows.selection import Selection
 from cgtatlas.flows.study import Earlier, NotComputedYetError, Params, Shard, Stage, Step, Study
 from cgtatlas.store.dataset import is_current
-from cgtatlas.store.location import Location
-from cgtatlas.store.manifest import ShardManifest, StoredFile
-from cgtatlas.store.records import Commit
+from cgtatlas.store.location import DamagedFileError, Location, MissingFileError
+from cgtatlas.store.manifest import ShardManifest, StoredFile, TableManifest
+from cgtatlas.store.records import Commit, Declared
 from cgtatlas.store.shards import StoredShards, inputs_digest, shard_key
 
 
@@ -33,7 +36,10 @@ class InputDigests:
         return self._look_up(inputs)[1]
 
     def of(self, shard: Shard) -> dict[str, str]:
-        return {role: self._look_up(inputs)[2] for role, inputs in shard.inputs.items()}
+        return {
+            role: inputs.digest if isinstance(inputs, Selection) else self._look_up(inputs)[2]
+            for role, inputs in shard.inputs.items()
+        }
 
 
 @dataclass
@@ -48,31 +54,59 @@ class Plan:
     stages: list[Stage] = field(default_factory=list)
     is_partial: bool = False
     """Whether more stages follow that depend on results not yet computed."""
+    awaits_inputs: bool = False
+    """Whether a table that it reads is not there, or is about to change."""
+    _codes: dict[Step, str] = field(default_factory=dict)
 
     def walk(self) -> Iterator[Stage]:
         """Add the stages one by one, with each shard's key, and its manifest if it is stored."""
         stored = StoredShards(self.location, self.study.name) if self.finished is None else None
-        earlier = [Earlier(self._stored_shards, self.failed_before)] * self.study.reads_earlier
-        for stage in self.study.plan(self.params, *earlier):
-            digests = InputDigests()
+        for stage in self._keyed_stages():
             new = [shard for shard in stage.shards if shard.manifest is None]
-            for shard in new:
-                shard.key = shard_key(step_code(shard.step), shard.params, digests.of(shard))
             manifests = stored.manifests(s.key for s in new) if stored else self.finished or {}
             for shard in new:
                 shard.manifest = manifests.get(shard.key)
-            self.stages.append(Stage(stage.name, tuple(stage.shards), stage.failures))
-            yield self.stages[-1]
+            self.stages.append(stage)
+            yield stage
+
+    def _keyed_stages(self) -> Iterator[Stage]:
+        study = self.study
+        given = {name: self._given(name) for name in study.plan_takes}
+        with blaming(study, study.plan):
+            for stage in study.plan(self.params, **given):
+                if not isinstance(stage, Stage):
+                    raise TypeError(f"a plan yields Stages, not a {type(stage).__name__}")
+                shards, digests = tuple(stage.shards), InputDigests()
+                for shard in (shard for shard in shards if shard.manifest is None):
+                    shard.code = self._code_of(shard.step)
+                    shard.key = shard_key(shard.code, shard.params, digests.of(shard))
+                yield Stage(stage.name, shards, stage.failures)
+
+    def _given(self, name: str) -> Earlier | Selection:
+        if name == "earlier":
+            return Earlier(self._stored_shards, self.failed_before)
+        # While two stores are being joined, neither has the table that the plan will read.
+        if self.finished is None:
+            with suppress(MissingFileError, DamagedFileError):
+                return Selection.of(self.location, TableManifest.read(self.location, name))
+        self.awaits_inputs = True
+        raise NotComputedYetError(name)
+
+    def _code_of(self, step: Step) -> str:
+        if step not in self._codes:
+            version = self.study.version
+            self._codes[step] = step_code(step) if version is None else pinned_code(step, version)
+        return self._codes[step]
 
     def _stored_shards(self, steps: Sequence[Step]) -> list[Shard]:
-        by_code, shards = {step_code(step): step for step in steps}, []
+        by_code, shards = {self._code_of(step): step for step in steps}, []
         finished = self.finished
         if finished is None:
             finished = StoredShards(self.location, self.study.name).manifests()
         for _, manifest in sorted(finished.items()):
             if step := by_code.get(manifest.code):
                 shard = Shard(step, manifest.name, manifest.params)
-                shard.key, shard.manifest = manifest.key, manifest
+                shard.code, shard.key, shard.manifest = manifest.code, manifest.key, manifest
                 shards.append(shard)
         return shards
 
@@ -87,6 +121,10 @@ class Plan:
     @property
     def missing(self) -> list[Shard]:
         return [shard for shard in self.shards if shard.manifest is None]
+
+    @property
+    def has_work(self) -> bool:
+        return self.awaits_inputs or bool(self.missing)
 
     @property
     def stored(self) -> list[Shard]:
@@ -109,17 +147,21 @@ class Plan:
             {table.name: list(self.sources(table.name)) for table in self.study.tables},
             {shard.key: shard.manifest for shard in self.shards if shard.manifest},
             self.failures,
+            Declared(self.study.summary, tuple(self.study.tables))
+            if self.study.is_plugin
+            else None,
         )
 
     def is_committed(self, commit: Commit | None) -> bool:
         """Whether the tables are this plan's already."""
-        if commit is None or self.missing:
+        if commit is None or self.has_work:
             return False
         own = self.as_commit()
         # A table that a later release has added is no work while it would be empty.
         tables = {name: keys for name, keys in own.tables.items() if keys or name in commit.tables}
         return (
             (own.params, tables, own.failures) == (commit.params, commit.tables, commit.failures)
+            and own.declared == commit.declared
             and own.labels.keys() <= commit.labels.keys()
             and all(is_current(self.location, name, own.parts(name)) for name in tables)
         )
@@ -127,8 +169,10 @@ class Plan:
     def outdates(self, commit: Commit) -> bool:
         """Whether some step has other code than when the tables were made."""
         codes = {manifest.code for manifest in commit.manifests.values()}
-        new = (shard for shard in self.shards if shard.key not in commit.labels)
-        return any(step_code(shard.step) not in codes for shard in new)
+        if self.awaits_inputs:
+            declared = set(map(self._code_of, self.study.steps))
+            return bool(codes and declared) and codes.isdisjoint(declared)
+        return any(s.code not in codes for s in self.shards if s.key not in commit.labels)
 
 
 def label(stage: Stage, shard: Shard) -> str:

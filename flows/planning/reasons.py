@@ -3,7 +3,6 @@
 from collections import Counter
 
 from cgtatlas.flows.planning.plan import Plan, label
-from cgtatlas.flows.planning.step_codes import step_code
 from cgtatlas.flows.study import Shard
 from cgtatlas.store.manifest import as_stored
 from cgtatlas.store.records import Commit
@@ -26,6 +25,6 @@ def _reason(shard: Shard, commit: Commit | None, committed_key: str | None) -> s
     earlier = commit.manifests.get(committed_key)
     if earlier is None or earlier.key == shard.key:
         return "missing or damaged"
-    if earlier.code != step_code(shard.step):
+    if earlier.code != shard.code:
         return "code changed"
     return "parameters changed" if earlier.params != as_stored(shard.params) else "inputs changed"

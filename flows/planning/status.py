@@ -6,9 +6,16 @@ from dataclasses import dataclass, field, replace
 from cgtatlas.flows.planning.intent import read_study_record
 from cgtatlas.flows.planning.plan import committed_plan
 from cgtatlas.flows.planning.registry import load_study, study_names
+from cgtatlas.flows.plugins.mistakes import PluginError
 from cgtatlas.flows.study import Params
 from cgtatlas.store.location import DamagedFileError, Location, MissingFileError
-from cgtatlas.store.records import Commit, StudyRecord, record_path
+from cgtatlas.store.records import (
+    Commit,
+    StudyRecord,
+    current_record,
+    record_path,
+    recorded_studies,
+)
 from cgtatlas.store.seedings import seeded_studies
 from cgtatlas.store.shards import StoredShards
 from cgtatlas.store.tables import table_manifest, table_names
@@ -17,7 +24,10 @@ from cgtatlas.store.tables import table_manifest, table_names
 @dataclass(frozen=True)
 class StudyStatus:
     state: str
-    """`current`, `unfinished`, `outdated` (the code has changed), `damaged` or `not run`."""
+    """`current`, `unfinished`, `outdated` (the code has changed), `damaged` or `not run`.
+
+    `unknown` if its plugin is not loaded, or cannot plan.
+    """
     params: Params
     """What the store was asked for."""
     finished_params: Params | None = None
@@ -62,6 +72,9 @@ def _state(location: Location, name: str, goal: Params, commit: Commit) -> str:
     has_shards = len(StoredShards(location, name).manifests(commit.labels)) == len(commit.labels)
     # A run that is killed as it commits leaves tables that are ahead of the record.
     has_work = commit.params != goal or not plan.keys <= commit.labels.keys()
+    # So does a change in a table that it reads.
+    has_work |= bool(plan.study.reads) and (plan.awaits_inputs or plan.keys != commit.labels.keys())
+    has_work |= plan.as_commit().declared != commit.declared
     return "unfinished" if has_shards and has_work else "damaged"
 
 
@@ -74,6 +87,9 @@ def _is_record_whole(location: Location, name: str) -> bool:
 
 
 def study_status(location: Location, name: str) -> StudyStatus:
+    if name not in study_names():
+        record = current_record(location, name, ())
+        return StudyStatus.of("not run" if record.goal is None else "unknown", record)
     record = read_study_record(location, load_study(name))
     goal, commit = record.goal, record.commit
     if goal is None or commit is None:
@@ -81,11 +97,15 @@ def study_status(location: Location, name: str) -> StudyStatus:
         if was_run and not _is_record_whole(location, name):
             return StudyStatus("damaged", goal or {})
         return StudyStatus("not run" if goal is None else "unfinished", goal or {})
-    return StudyStatus.of(_state(location, name, goal, commit), record)
+    try:
+        return StudyStatus.of(_state(location, name, goal, commit), record)
+    except PluginError as error:
+        return replace(StudyStatus.of("unknown", record), failures={"its plan": str(error)})
 
 
 def study_statuses(location: Location) -> dict[str, StudyStatus]:
-    statuses = {name: study_status(location, name) for name in study_names()}
+    names = dict.fromkeys([*study_names(), *recorded_studies(location)])
+    statuses = {name: study_status(location, name) for name in names}
     for name in seeded_studies(location).keys() & statuses.keys():
         statuses[name] = replace(statuses[name], state="unfinished")
     return statuses

@@ -3,7 +3,7 @@
 The package's own steps are listed in `steps.lock.json`, each with a result id and the hash of
 its sources. A release changes an id only if the step computes something else, so stored shards
 outlive edits and moves of the code. A step whose sources differ from the lock has been edited
-since, and gets other keys.
+since, and gets other keys. A plugin's step is keyed by its own files, and by none of ours.
 """
 
 import json
@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 
 from cgtatlas.base.digest import digest_of
-from cgtatlas.base.sources import PLUMBING, sources_of
+from cgtatlas.base.sources import PLUMBING, Sources, sources_of
 from cgtatlas.flows.study import Step
 
 LOCK_PATH = Path(__file__).with_name("steps.lock.json")
@@ -32,28 +32,42 @@ def locked_steps() -> dict[str, dict[str, str]]:
     return steps
 
 
-@cache
+def _lock_entry(step: Step) -> dict[str, str] | None:
+    return None if step.is_plugin else locked_steps().get(step.name)
+
+
 def step_sources(step: Step) -> str:
     """A hash of the step's code as it is on this host, and of the structure of its tables."""
-    module = step.compute.partition(":")[0]
-    modules = sources_of(module, skipped=(*PLUMBING, *_JIT_DIGESTS)).modules
-    if step.name in locked_steps():
-        digests = {name: found.untyped_digest for name, found in modules.items()}
-    else:
-        digests = {name: found.digest for name, found in modules.items()}
-        digests |= _JIT_DIGESTS if _JIT in sources_of(module).modules else {}
-    return digest_of([step.compute, digest_of(digests), [t.structure() for t in step.writes]])
+    skipped = ("cgtatlas",) if step.is_plugin else (*PLUMBING, *_JIT_DIGESTS)
+    return _digest(step, sources_of(step.module, skipped=skipped))
+
+
+@cache
+def _digest(step: Step, sources: Sources) -> str:
+    function, digests = step.compute, sources.digests
+    if step.is_plugin:
+        # Without its module's name, so that the file may be renamed, or installed.
+        function, digests[""] = function.removeprefix(step.module), digests.pop(step.module)
+    elif _lock_entry(step):
+        digests = {name: found.untyped_digest for name, found in sources.modules.items()}
+    elif _JIT in sources_of(step.module).modules:
+        digests |= _JIT_DIGESTS
+    return digest_of([function, digest_of(digests), [t.structure() for t in step.writes]])
 
 
 def is_edited(step: Step) -> bool:
     """Whether it is one of the package's steps, and no longer as it was released."""
-    locked = locked_steps().get(step.name)
+    locked = _lock_entry(step)
     return locked is not None and locked["sources"] != step_sources(step)
 
 
-@cache
 def step_code(step: Step) -> str:
-    locked = locked_steps().get(step.name)
+    locked = _lock_entry(step)
     if locked is None:
         return step_sources(step)
     return digest_of([locked["id"], step_sources(step)]) if is_edited(step) else locked["id"]
+
+
+def pinned_code(step: Step, version: str | int) -> str:
+    function = step.compute.removeprefix(step.module)
+    return digest_of([function, str(version), [table.structure() for table in step.writes]])

@@ -1,12 +1,13 @@
 """Running flows under settings that were read once, whatever the working folder holds later."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from prefect import get_client
-from prefect.context import SettingsContext, get_settings_context
+from prefect.context import SettingsContext, get_settings_context, refresh_global_settings_context
 from prefect.events.clients import NullEventsClient
 from prefect.events.worker import EventsWorker
+from prefect.logging.configuration import setup_logging
 from prefect.settings import Settings
 
 from cgtatlas.flows.atlas import run_study_flow
@@ -18,6 +19,14 @@ from cgtatlas.flows.study_run import FlowRunner, StageRunner
 def read_settings() -> Settings:
     """From the environment, the active profile and the working folder, as they are now."""
     return Settings()
+
+
+def adopt_users_settings() -> None:
+    """Prefect keeps the settings that it was imported with. If those were ours, it must not."""
+    # Settings that Prefect refuses are the program's to meet, should it use Prefect.
+    with suppress(Exception):
+        refresh_global_settings_context()
+        setup_logging()
 
 
 def _under(settings: Settings) -> SettingsContext:

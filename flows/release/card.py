@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from cgtatlas.figures.words import counted, show
 from cgtatlas.flows.planning.publish_settings import Settings
-from cgtatlas.flows.planning.registry import load_study
 from cgtatlas.flows.release.changes import changes_since
 from cgtatlas.flows.release.citation import yaml_text
 from cgtatlas.flows.release.dataset import Dataset, stated
@@ -131,7 +130,7 @@ def _studies(dataset: Dataset) -> str:
     rows = [
         (
             f"`{name}`",
-            prose_cell(load_study(name).summary),
+            prose_cell(dataset.summary(name)),
             "; ".join(
                 f"`{option}` = {markdown_text(text)}"
                 for option, text in brief_options(index.commit.params).items()

@@ -22,9 +22,12 @@ class Dataset:
     files: Mapping[str, Checksum]
     parents: Sequence[Parent] = ()
 
+    def summary(self, study: str) -> str:
+        return (self.studies[study].commit.declared or load_study(study)).summary
+
     @property
     def description(self) -> str:
-        summaries = " ".join(load_study(name).summary for name in self.studies)
+        summaries = " ".join(map(self.summary, self.studies))
         return self.settings.description or f"Tables computed by cgtatlas. {summaries}"
 
     @property

@@ -37,7 +37,7 @@ from cgtatlas.store.release_record import (
 )
 from cgtatlas.store.rows import Counting
 from cgtatlas.store.spreadsheet import write_csv
-from cgtatlas.store.tables import read_batches, table_manifest, table_names
+from cgtatlas.store.tables import read_batches, table_declarations, table_manifest, table_names
 
 MAX_CSV_ROWS = 100_000
 MAX_CSV_STORED_BYTES = 1_000_000
@@ -70,14 +70,13 @@ def publish(publication: Publication, report: Report, watcher: Watcher) -> Datas
     advance = watcher.advance
     with ExitStack() as stack:
         store = stack.enter_context(for_writing_if_allowed(store, watcher.note))
-        studies = {name: StudyIndex.of(store, name) for name in finished_studies(store, advance)}
+        studies = {name: StudyIndex.of(store, name) for name in finished_studies(store, watcher)}
         parents = stored_parents(store, studies)
         settings = with_own_doi(publication.settings, destination, parents, watcher.note)
         shown = report(store)
         manifests = _public_tables(store, studies)
-        tables = [
-            ReleasedTable(declared_tables()[m.name], m.study, m.rows, m.content) for m in manifests
-        ]
+        declared = table_declarations(store)
+        tables = [ReleasedTable(declared[m.name], m.study, m.rows, m.content) for m in manifests]
         small = [t for t, m in zip(tables, manifests, strict=True) if _is_small(m)]
         paths = [*(t.path for t in tables), *(t.csv_path for t in small), *shown]
         paths += [*map(bundle_path, studies), *_DOCUMENTS, RECORD]

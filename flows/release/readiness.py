@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from cgtatlas.base.advance import Advance
 from cgtatlas.base.errors import AtlasError, StoreError
-from cgtatlas.flows.planning.registry import study_names
+from cgtatlas.flows.planning.registry import NO_PLUGIN, study_names
 from cgtatlas.flows.planning.status import study_status
+from cgtatlas.flows.progress import Watcher
 from cgtatlas.store.location import Location
-from cgtatlas.store.records import recorded_studies
+from cgtatlas.store.records import StudyRecord, recorded_studies
 from cgtatlas.store.seedings import unfinished_seedings
 from cgtatlas.store.verify import store_problems
 
@@ -30,17 +30,29 @@ def _refuse_states(store: Location, states: dict[str, str], refused: Sequence[st
             raise AtlasError(f"cannot publish {store.name}: the study {study} {obstacle}")
 
 
-def finished_studies(store: Location, advance: Advance) -> list[str]:
+def _state(store: Location, study: str, watcher: Watcher) -> str:
+    status = study_status(store, study)
+    if status.state != "unknown":
+        return status.state
+    commit = StudyRecord.read(store, study).commit
+    if study in study_names() or not (commit and commit.declared):
+        why = next(iter(status.failures.values()), "") if study in study_names() else NO_PLUGIN
+        raise AtlasError(f"cannot publish {store.name}: the study {study} is unknown: {why}")
+    watcher.note(
+        f"{study} is published as it is stored, unchecked, since its plugin is not loaded."
+    )
+    return "current" if status.finished_params == status.params else "unfinished"
+
+
+def finished_studies(store: Location, watcher: Watcher) -> list[str]:
     """The studies that were asked for. Raises unless each is finished, current and whole."""
     for seeding in unfinished_seedings(store):
         raise AtlasError(f"cannot publish {store.name}: {seeding.advice(store)}")
     studies = recorded_studies(store)
-    for study in set(studies) - set(study_names()):
-        raise AtlasError(f"cannot publish {store.name}: this cgtatlas has no study {study}")
-    states = {study: study_status(store, study).state for study in studies}
+    states = {study: _state(store, study, watcher) for study in studies}
     studies = [study for study in studies if states[study] != "not run"]
     _refuse_states(store, states, ("unfinished", "outdated"))
-    if problems := store_problems(store, advance=advance):
+    if problems := store_problems(store, advance=watcher.advance):
         raise StoreError(
             f"cannot publish {store.name}: {first_of(problems)};"
             " `cgtatlas verify --repair` mends a store"

@@ -9,7 +9,7 @@ from cgtatlas.schemas.partizan import day4 as schema
 
 _DRAWS_IN_A_SHARD = 25_000
 
-_DRAW = Step("cgtatlas.partizan.day4_shards:draw", (schema.SAMPLE,), name="day4.draw")
+_DRAW = Step("cgtatlas.partizan.day4_shards:draw", schema.SAMPLE, name="day4.draw")
 _ESTIMATE = Step(
     "cgtatlas.partizan.day4_shards:estimate",
     (schema.ESTIMATES, schema.SUMMARY),
@@ -48,8 +48,6 @@ STUDY = Study(
             maximum=64,
         ),
     ),
-    tables=(*_DRAW.writes, *_ESTIMATE.writes),
     plan=plan,
-    warm_up="cgtatlas.partizan.day4_shards:warm_up",
     agreements={schema.ESTIMATES: None, schema.SUMMARY: unless_equal("draws")},
 )

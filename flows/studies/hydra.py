@@ -52,7 +52,6 @@ STUDY = Study(
             maximum=200_000,
         ),
     ),
-    tables=(HYDRA_FIGHTS, HYDRA_CHOPS),
     plan=plan,
     agreements={HYDRA_FIGHTS: _fights_agree},
 )

@@ -8,8 +8,8 @@ from cgtatlas.flows.list_options import extent_by_count
 from cgtatlas.flows.study import Params, Shard, Stage, Step, Study
 from cgtatlas.schemas.nim import CLOSURE, TRIPLES
 
-_CHECK_BOX = Step("cgtatlas.nim.closure:check_box", (CLOSURE,), name="nim.check_box")
-_TRIPLES = Step("cgtatlas.nim.closure:lost_triples", (TRIPLES,), name="nim.triples")
+_CHECK_BOX = Step("cgtatlas.nim.closure:check_box", CLOSURE, name="nim.check_box")
+_TRIPLES = Step("cgtatlas.nim.closure:lost_triples", TRIPLES, name="nim.triples")
 _MAX_POSITIONS_LOG2 = 27
 
 
@@ -46,7 +46,6 @@ STUDY = Study(
             check=_check_box,
         ),
     ),
-    tables=(CLOSURE, TRIPLES),
     plan=_plan,
     agreements={CLOSURE: unless_equal("max_heap")},
 )

@@ -15,7 +15,7 @@ from cgtatlas.octal.options import ALL, limits_of, parse_codes, parse_heaps, wit
 from cgtatlas.schemas.octal import CHECKPOINTS, HISTOGRAMS, SEQUENCES, SURVEY, UNSETTLED
 from cgtatlas.shard import Facts
 
-SEGMENT = Step("cgtatlas.octal.segments:compute", (SEQUENCES,), name="octal.segment")
+SEGMENT = Step("cgtatlas.octal.segments:compute", SEQUENCES, name="octal.segment")
 DESCRIBE = Step(
     "cgtatlas.octal.survey:describe", (SURVEY, HISTOGRAMS, CHECKPOINTS), name="octal.describe"
 )
@@ -238,9 +238,7 @@ STUDY = Study(
             flag="--heaps",
         ),
     ),
-    tables=(SURVEY, HISTOGRAMS, SEQUENCES, CHECKPOINTS, UNSETTLED),
     plan=plan,
-    warm_up="cgtatlas.octal.segments:warm_up",
     estimate=estimate,
     items=Items(
         "codes",
@@ -248,6 +246,5 @@ STUDY = Study(
         unpack=lambda params: {code: (limit,) for code, limit in limits_of(params).items()},
         pack=lambda params, items: with_limits(params, {c: heaps for c, (heaps,) in items.items()}),
     ),
-    reads_earlier=True,
     agreements={SURVEY: _games_agree, SEQUENCES: _runs_agree, HISTOGRAMS: None, UNSETTLED: None},
 )

@@ -128,9 +128,6 @@ STUDY = Study(
             maximum=61,
         ),
     ),
-    tables=(GAMES, CRITERION),
     plan=_plan,
-    warm_up="cgtatlas.subtraction.shards:warm_up",
-    reads_earlier=True,
     agreements={GAMES: periods_agree, CRITERION: unless_equal("max_heap")},
 )

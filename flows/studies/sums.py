@@ -10,7 +10,7 @@ from cgtatlas.schemas.partizan import sums as schema
 _VALUES, _SHARDS = 1474, 32
 
 _NAMES = Step("cgtatlas.partizan.sums_shards:name_options", name="sums.names")
-_ADD = Step("cgtatlas.partizan.sums_shards:add_rows", (schema.SUMS,), name="sums.add")
+_ADD = Step("cgtatlas.partizan.sums_shards:add_rows", schema.SUMS, name="sums.add")
 _SUMMARISE = Step(
     "cgtatlas.partizan.sums_shards:summarise",
     (schema.CENSUS, schema.RICHMAN_PAIRS, schema.AUCTION),
@@ -37,8 +37,5 @@ def plan(params: Params) -> Iterator[Stage]:
 STUDY = Study(
     name="sums",
     summary="Every sum of two day-3 values, and whether Richman values add.",
-    options=(),
-    tables=(*_ADD.writes, *_SUMMARISE.writes),
     plan=plan,
-    warm_up="cgtatlas.partizan.sums_shards:warm_up",
 )

@@ -11,16 +11,16 @@ from cgtatlas.sylver.census import layout, needs
 from cgtatlas.sylver.census.layout import GROWTH, LAST_SMALL_GENUS, LAST_SMALL_ROWS_GENUS
 
 _HOME = "cgtatlas.sylver.census"
-_SMALL_COUNT = Step(f"{_HOME}.count_shards:small_genus", (tables.LOST,), name="sylver.small_count")
-_COUNT = Step(f"{_HOME}.count_shards:part_of_genus", (tables.LOST,), name="sylver.count")
-_SMALL_ROWS = Step(f"{_HOME}.row_shards:small_genus", (tables.POSITIONS,), name="sylver.small_rows")
-_ROWS = Step(f"{_HOME}.row_shards:part_of_genus", (tables.POSITIONS,), name="sylver.rows")
+_SMALL_COUNT = Step(f"{_HOME}.count_shards:small_genus", tables.LOST, name="sylver.small_count")
+_COUNT = Step(f"{_HOME}.count_shards:part_of_genus", tables.LOST, name="sylver.count")
+_SMALL_ROWS = Step(f"{_HOME}.row_shards:small_genus", tables.POSITIONS, name="sylver.small_rows")
+_ROWS = Step(f"{_HOME}.row_shards:part_of_genus", tables.POSITIONS, name="sylver.rows")
 _CENSUS = Step(
     f"{_HOME}.totals:census",
     (tables.CENSUS, tables.BY_MULTIPLICITY, tables.BY_FROBENIUS),
     name="sylver.census",
 )
-_GRUNDY = Step(f"{_HOME}.totals:grundy_values", (tables.GRUNDY,), name="sylver.grundy")
+_GRUNDY = Step(f"{_HOME}.totals:grundy_values", tables.GRUNDY, name="sylver.grundy")
 
 _ROW_COST = 30
 """A full row takes about this many times as long as counting a position."""
@@ -125,15 +125,6 @@ STUDY = Study(
             maximum=layout.MAX_ROWS_GENUS,
         ),
     ),
-    tables=(
-        tables.CENSUS,
-        tables.BY_MULTIPLICITY,
-        tables.BY_FROBENIUS,
-        tables.LOST,
-        tables.POSITIONS,
-        tables.GRUNDY,
-    ),
     plan=_plan,
-    warm_up=f"{_HOME}.warm_up:compile_kernels",
     estimate=_estimate,
 )

@@ -7,7 +7,7 @@ from cgtatlas.flows.study import Params, Shard, Stage, Step, Study
 from cgtatlas.schemas.sylver.search.pairing import CENSUS, DESCRIPTIONS, POSITIONS
 
 _MODULE = "cgtatlas.sylver.search.pairing"
-_CENSUS = Step(f"{_MODULE}:census", (CENSUS,), name="sylver_pairing.census")
+_CENSUS = Step(f"{_MODULE}:census", CENSUS, name="sylver_pairing.census")
 _PAIRED = Step(f"{_MODULE}:paired", (POSITIONS, DESCRIPTIONS), name="sylver_pairing.paired")
 
 
@@ -44,7 +44,5 @@ STUDY = Study(
             deep=27,
         ),
     ),
-    tables=(CENSUS, POSITIONS, DESCRIPTIONS),
     plan=plan,
-    warm_up=f"{_MODULE}:warm_up",
 )

@@ -10,9 +10,9 @@ from cgtatlas.flows.study import Params, Shard, Stage, Step, Study
 from cgtatlas.schemas.sylver.search.costs import COSTS, DEEPENING, SUMMARY, UNDER_EVERY_ORDER
 from cgtatlas.sylver.search.orders import NAMED_ORDERS, parse_order
 
-_COSTS = Step("cgtatlas.sylver.search.costs:costs", (COSTS,), name="sylver_search.costs")
+_COSTS = Step("cgtatlas.sylver.search.costs:costs", COSTS, name="sylver_search.costs")
 _SUMMARY = Step(
-    "cgtatlas.sylver.search.cost_summary:summary", (SUMMARY,), name="sylver_search.summary"
+    "cgtatlas.sylver.search.cost_summary:summary", SUMMARY, name="sylver_search.summary"
 )
 _PLAIN = "smallest_first"
 _LAST_WHOLE_GENUS = 22
@@ -83,7 +83,5 @@ STUDY = Study(
             parse=_parse_orders,
         ),
     ),
-    tables=(COSTS, SUMMARY),
     plan=plan,
-    warm_up="cgtatlas.sylver.search.costs:warm_up",
 )

@@ -7,8 +7,9 @@ from cgtatlas.flows.study import Params, Shard, Stage, Step, Study
 from cgtatlas.schemas.sylver.search.shortlists import CHANCE, MOVES, ORDERS, POSITIONS
 
 _MODULE = "cgtatlas.sylver.search.shortlists"
-_TABLES = (POSITIONS, MOVES, ORDERS, CHANCE)
-_SHORTLISTS = Step(f"{_MODULE}:shortlists", _TABLES, name="sylver_shortlists.shortlists")
+_SHORTLISTS = Step(
+    f"{_MODULE}:shortlists", (POSITIONS, MOVES, ORDERS, CHANCE), name="sylver_shortlists.shortlists"
+)
 
 
 def plan(params: Params) -> Iterator[Stage]:
@@ -32,7 +33,5 @@ STUDY = Study(
             deep=31,
         ),
     ),
-    tables=_TABLES,
     plan=plan,
-    warm_up=f"{_MODULE}:warm_up",
 )

@@ -20,9 +20,9 @@ from cgtatlas.schemas.sylver.solver import SYLVER_NAMES, SYLVER_SOLUTIONS
 from cgtatlas.sylver.solver.budget import MAX_MEMORY_MB, MEMORY_MB, MIN_MEMORY_MB
 
 _MODULE = "cgtatlas.sylver.solver.shards"
-BATCH = Step(f"{_MODULE}:solve_positions", (SYLVER_SOLUTIONS,), name="sylver_solve.batch")
-GATHER = Step(f"{_MODULE}:gather", (SYLVER_SOLUTIONS,), name="sylver_solve.gather")
-NAMES = Step("cgtatlas.sylver.solver.names:name_rows", (SYLVER_NAMES,), name="sylver_solve.names")
+BATCH = Step(f"{_MODULE}:solve_positions", SYLVER_SOLUTIONS, name="sylver_solve.batch")
+GATHER = Step(f"{_MODULE}:gather", SYLVER_SOLUTIONS, name="sylver_solve.gather")
+NAMES = Step("cgtatlas.sylver.solver.names:name_rows", SYLVER_NAMES, name="sylver_solve.names")
 
 _BUDGET = ("all_moves", "million_steps", "memory_mb")
 _FIRST_STEPS = 300_000
@@ -235,10 +235,7 @@ STUDY = Study(
             maximum=MAX_MEMORY_MB,
         ),
     ),
-    tables=(SYLVER_SOLUTIONS, SYLVER_NAMES),
     plan=plan,
-    warm_up="cgtatlas.sylver.solver.finite:warm_up",
     items=Items("positions", _BUDGET, _unpack, _pack),
-    reads_earlier=True,
     agreements={SYLVER_SOLUTIONS: _solutions_agree},
 )

@@ -19,9 +19,9 @@ if TYPE_CHECKING:
     from cgtatlas.sylver.position import Position
 
 _MODULE = "cgtatlas.sylver.termination"
-HEIGHTS = Step(f"{_MODULE}:heights", (TERMINATION_HEIGHTS,), name="termination.heights")
-MOVES = Step(f"{_MODULE}:moves", (TERMINATION_MOVES,), name="termination.moves")
-PLAYS = Step(f"{_MODULE}:plays", (TERMINATION_PLAYS,), name="termination.plays")
+HEIGHTS = Step(f"{_MODULE}:heights", TERMINATION_HEIGHTS, name="termination.heights")
+MOVES = Step(f"{_MODULE}:moves", TERMINATION_MOVES, name="termination.moves")
+PLAYS = Step(f"{_MODULE}:plays", TERMINATION_PLAYS, name="termination.plays")
 
 MAX_OPENING_GENUS = 30
 _SMALL_NUMBERS = 16
@@ -83,7 +83,5 @@ STUDY = Study(
             check=_check_opening,
         ),
     ),
-    tables=(TERMINATION_HEIGHTS, TERMINATION_MOVES, TERMINATION_PLAYS),
     plan=plan,
-    warm_up=f"{_MODULE}:warm_up",
 )

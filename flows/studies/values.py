@@ -18,10 +18,10 @@ _ORDER = Step(
     name="values.order",
 )
 _DAY2_SUMS = Step(
-    "cgtatlas.partizan.values_shards:day2_sums", (schema.DAY2_SUMS,), name="values.day2_sums"
+    "cgtatlas.partizan.values_shards:day2_sums", schema.DAY2_SUMS, name="values.day2_sums"
 )
 _REPLICATES = Step(
-    "cgtatlas.partizan.sample_shards:replicates", (schema.REPLICATES,), name="values.replicates"
+    "cgtatlas.partizan.sample_shards:replicates", schema.REPLICATES, name="values.replicates"
 )
 _DISTRIBUTION = Step(
     "cgtatlas.partizan.sample_shards:distribution",
@@ -29,7 +29,7 @@ _DISTRIBUTION = Step(
     name="values.distribution",
 )
 _PLAY = Step("cgtatlas.partizan.coin_shards:play", name="values.play")
-_TALLY = Step("cgtatlas.partizan.coin_shards:tally", (schema.COIN_FLIPS,), name="values.tally")
+_TALLY = Step("cgtatlas.partizan.coin_shards:tally", schema.COIN_FLIPS, name="values.tally")
 
 
 def _blocks(total: int, size: int) -> list[dict[str, int]]:
@@ -88,13 +88,7 @@ STUDY = Study(
             maximum=100_000_000,
         ),
     ),
-    tables=tuple(
-        table
-        for step in (_VALUES, _ORDER, _DAY2_SUMS, _DISTRIBUTION, _REPLICATES, _TALLY)
-        for table in step.writes
-    ),
     plan=plan,
-    warm_up="cgtatlas.partizan.values_shards:warm_up",
     agreements=dict.fromkeys([schema.REPLICATES, schema.DISTRIBUTION], None)
     | {schema.COIN_FLIPS: unless_equal("games")},
 )

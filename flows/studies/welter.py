@@ -65,7 +65,5 @@ STUDY = Study(
             check=_check_strip,
         ),
     ),
-    tables=(POSITIONS, CENSUS, SCORES),
     plan=_plan,
-    warm_up="cgtatlas.welter.shards:warm_up",
 )

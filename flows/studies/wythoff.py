@@ -21,16 +21,14 @@ from cgtatlas.wythoff.constants import Constant
 from cgtatlas.wythoff.grid import MAX_SIDE, PIECE_SIDE, Place, inputs_of, waves
 
 _PIECE = Step("cgtatlas.wythoff.table_shards:table_piece", (GRUNDY, PIECES), name="wythoff.piece")
-_CORNER = Step("cgtatlas.wythoff.table_shards:table_corner", (CORNER,), name="wythoff.corner")
-_ROWS = Step("cgtatlas.wythoff.table_shards:row_periods", (ROWS,), name="wythoff.rows")
-_COLD = Step("cgtatlas.wythoff.cold_shards:cold_pairs", (COLD,), name="wythoff.cold")
-_PARTITION = Step("cgtatlas.wythoff.cold_shards:partition", (PARTITION,), name="wythoff.partition")
+_CORNER = Step("cgtatlas.wythoff.table_shards:table_corner", CORNER, name="wythoff.corner")
+_ROWS = Step("cgtatlas.wythoff.table_shards:row_periods", ROWS, name="wythoff.rows")
+_COLD = Step("cgtatlas.wythoff.cold_shards:cold_pairs", COLD, name="wythoff.cold")
+_PARTITION = Step("cgtatlas.wythoff.cold_shards:partition", PARTITION, name="wythoff.partition")
 _CONSTANTS = Step(
-    "cgtatlas.wythoff.constant_shards:wrong_constants", (CONSTANTS,), name="wythoff.constants"
+    "cgtatlas.wythoff.constant_shards:wrong_constants", CONSTANTS, name="wythoff.constants"
 )
-_DOUBLES = Step(
-    "cgtatlas.wythoff.constant_shards:wrong_doubles", (DOUBLES,), name="wythoff.doubles"
-)
+_DOUBLES = Step("cgtatlas.wythoff.constant_shards:wrong_doubles", DOUBLES, name="wythoff.doubles")
 
 # The first block reaches past the zeros of the largest table, so no other depends on the table.
 _FIRST_BLOCK = MAX_SIDE // 2
@@ -122,8 +120,6 @@ STUDY = Study(
             parse=_parse_constants,
         ),
     ),
-    tables=(GRUNDY, CORNER, PIECES, ROWS, COLD, PARTITION, CONSTANTS, DOUBLES),
     plan=_plan,
-    warm_up="cgtatlas.wythoff.warm_up:warm_up",
     agreements={ROWS: unless_equal("columns"), COLD: _pairs_agree},
 )

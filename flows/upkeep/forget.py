@@ -26,7 +26,7 @@ from cgtatlas.store.location import Location
 from cgtatlas.store.records import StudyRecord
 from cgtatlas.store.restore import restore_shards
 from cgtatlas.store.shards import StoredShards
-from cgtatlas.store.tables import table_names
+from cgtatlas.store.tables import table_names, table_owner
 
 
 def forget(
@@ -80,7 +80,12 @@ def _lowered(
 
 
 def _forget_study(location: Location, study: Study, record: StudyRecord) -> list[str]:
-    tables = sorted({table.name for table in study.tables}.intersection(table_names(location)))
+    made = {*(record.commit.tables if record.commit else ()), *(t.name for t in study.tables)}
+    tables = [
+        name
+        for name in table_names(location)
+        if name in made and table_owner(location, name) in (None, study.name)
+    ]
     if record.goal is None and not tables:
         raise InputError(f"{location.name} was never asked for {study.name}")
     # A part may be the last copy of its shard, which must last until `gc`.

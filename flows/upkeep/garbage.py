@@ -6,7 +6,8 @@ from cgtatlas.base.advance import Advance
 from cgtatlas.base.errors import StoreError
 from cgtatlas.flows.planning.intent import read_study_record
 from cgtatlas.flows.planning.plan import committed_plan, make_plan
-from cgtatlas.flows.planning.registry import load_study, study_names
+from cgtatlas.flows.planning.registry import NO_PLUGIN, load_study, study_names
+from cgtatlas.flows.plugins.mistakes import PluginError
 from cgtatlas.store.gc import Shards, leftovers, share_parts
 from cgtatlas.store.location import Location
 from cgtatlas.store.manifest import SHARD_FILE
@@ -37,7 +38,11 @@ def find_garbage(location: Location) -> Garbage:
     with_shards = {m["study"] for m in map(SHARD_FILE.fullmatch, location.list("shards")) if m}
     seeded = seeded_studies(location)
     for name in sorted(with_shards):
-        if why := seeded.get(name) or _sort_shards(garbage, name):
+        try:
+            why = seeded.get(name) or _sort_shards(garbage, name)
+        except PluginError as error:
+            why = str(error)
+        if why:
             garbage.skipped[name] = why
     return garbage
 
@@ -46,7 +51,7 @@ def _sort_shards(garbage: Garbage, name: str) -> str | None:
     """Returns why nothing of the study can go, if it is not known what the study needs."""
     location = garbage.location
     if name not in study_names():
-        return "this cgtatlas has no such study"
+        return NO_PLUGIN
     study = load_study(name)
     record = read_study_record(location, study)
     if not location.exists(record_path(name)):

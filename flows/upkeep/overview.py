@@ -48,7 +48,8 @@ def _of_release(release: Release) -> Overview:
         rows = table.rows if sizes.get(table.path) == size else None
         tables[name] = TableStatus(table.study, rows, size, table.content)
     damaged = {table.study for table in tables.values() if table.rows is None}
-    studies = {name: _released_study(release, name, name in damaged) for name in study_names()}
+    names = dict.fromkeys([*study_names(), *release.record.studies])
+    studies = {name: _released_study(release, name, name in damaged) for name in names}
     itself, *parents = lineage(release, {name: {} for name in release.record.studies})
     described = [parent.described() for parent in parents]
     return Overview(release.name, studies, tables, itself.described(), described)
@@ -62,5 +63,7 @@ def _released_study(release: Release, name: str, is_damaged: bool) -> StudyStatu
     if is_damaged or not release.is_there(bundle_path(name)):
         return StudyStatus("damaged", {})
     holding = holding_of(release, name)
+    if name not in study_names():
+        return StudyStatus.of("unknown", holding.record)
     check_holding(holding, load_study(name))
     return StudyStatus.of("outdated" if holding.is_outdated else "current", holding.record)

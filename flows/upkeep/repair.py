@@ -8,7 +8,7 @@ from cgtatlas.flows.job import Job
 from cgtatlas.flows.outcome import RunOutcome
 from cgtatlas.flows.planning.intent import intent_to_commit, read_study_record
 from cgtatlas.flows.planning.plan import is_outdated
-from cgtatlas.flows.planning.registry import load_study, study_names
+from cgtatlas.flows.planning.registry import NO_PLUGIN, load_study, study_names
 from cgtatlas.flows.progress import Watcher
 from cgtatlas.flows.study_run import Orchestrator
 from cgtatlas.schemas.catalog import declared_tables
@@ -25,7 +25,7 @@ from cgtatlas.store.verify import Audit
 def _obstacle(location: Location, name: str) -> str | None:
     """Why the study's shards cannot be computed again, if they cannot."""
     if name not in study_names():
-        return "this cgtatlas has no such study"
+        return NO_PLUGIN
     study = load_study(name)
     record = read_study_record(location, study)
     if record.reached is None:
@@ -37,9 +37,10 @@ def _obstacle(location: Location, name: str) -> str | None:
 
 def _mend_from_copies(location: Location, record: StudyRecord) -> None:
     """Shards from the tables' parts, and parts from shards."""
-    declared, commit = declared_tables(), record.commit
+    commit = record.commit
     if commit is None:
         return
+    declared = declared_tables() | commit.declarations
     restore_shards(location, record, declared)
     whole = StoredShards(location, record.study).manifests(commit.labels)
     for name, keys in commit.tables.items():

@@ -59,10 +59,6 @@ def probe(code: Code, heaps: int) -> Facts:
     return _grow(sequence, heaps, lambda: None)[1]
 
 
-def warm_up() -> None:
-    probe(Code.of("0.6"), 16)
-
-
 def _runs(code: str, start: int, values: Values) -> pa.Table:
     firsts = np.arange(0, len(values), _RUN)
     bounds = np.append(firsts, len(values)).astype(np.int32)

@@ -41,10 +41,6 @@ def random_forms(arena: Arena, bits: np.random.PCG64, max_options: int) -> Itera
         yield forms
 
 
-def warm_up() -> None:
-    next(random_forms(day3_arena(), stream(0, "antichains", 0), 1))
-
-
 def draw(context: ShardContext, seed: int, first: int, count: int, max_options: int) -> ShardResult:
     """Most forms simplify to an older value, half of them to 0. Those are passed over.
 

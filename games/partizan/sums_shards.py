@@ -26,10 +26,6 @@ _KINDS = (4, len(OUTCOMES), _SHARES, _SHARES, _SHARES, _SHARES)
 """Sums are tallied by the summands' day, the outcome, and four Richman values."""
 
 
-def warm_up() -> None:
-    component_values(Day3Adder().arena, np.arange(1), np.arange(1))
-
-
 def name_options(context: ShardContext) -> ShardResult:
     """The text of every form that is an option of some sum."""
     adder = Day3Adder()

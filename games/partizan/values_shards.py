@@ -21,12 +21,6 @@ from cgtatlas.schemas.partizan import values as schema
 from cgtatlas.shard import ShardContext, ShardResult
 
 
-def warm_up() -> None:
-    arena = day3_arena()
-    arena.add(np.arange(listing().born_by[3]), np.arange(4)[:, None])
-    component_values(arena, np.arange(1), np.arange(1))
-
-
 def _braces() -> list[str]:
     texts: list[str] = []
     for options in listing().positions.values():

@@ -47,11 +47,6 @@ def listed_game(
     return _survey(context, np.array([moves], np.int32), heaps, criterion_heap, resumes)
 
 
-def warm_up() -> None:
-    solve_all(np.ones((1, 1), np.int32), 4, lambda: None)
-    _criterion_errors(np.ones((1, 1), np.int32), 1)
-
-
 def facts_of(games: pa.Table) -> Facts:
     """`proved_within` is the least heap limit that proves every game, if all are proved."""
     is_proved = games["period"].null_count == 0

@@ -18,10 +18,6 @@ from cgtatlas.sylver.height import Height, height_of, prime_factors
 from cgtatlas.sylver.position import Position, spaced
 
 
-def warm_up() -> None:
-    _measures((2, 3), 3)
-
-
 def heights(context: ShardContext, positions: list[list[int]]) -> ShardResult:
     rows = [
         {

@@ -82,11 +82,6 @@ def band(context: ShardContext, *, coin_count: int, first_top: int, squares: int
     )
 
 
-def warm_up() -> None:
-    strip = Strip(2, 3, 0)
-    _read(strip, strip.positions, np.arange(3), Counter())
-
-
 def _read(
     strip: Strip, positions: Squares, ranks: NDArray[np.int64], counts: Counter[str]
 ) -> pa.Table:

@@ -21,6 +21,7 @@ from distributed.cli import dask_scheduler, dask_worker
 
 from cgtatlas.cli.commands import run
 from cgtatlas.flows.pipeline import make_job
+from cgtatlas.flows.planning.config import Config
 from cgtatlas.flows.prefect.connection import NO_TELEMETRY
 from tests.deploy.files import COMPOSE, DEPLOY, KUBERNETES, ROOT, SERVICES
 
@@ -118,10 +119,11 @@ def test_each_deployment_asks_for_a_valid_run(tmp_path):
     for deployment in deployments:
         given = deployment["parameters"]
         jobs[deployment["name"]] = make_job(
+            Config(),
             given.get("studies", ()),
             store=str(tmp_path),
             profile=given.get("profile"),
-            assignments=[f"{name}={value}" for name, value in given.get("options", {}).items()],
+            assignments=given.get("options"),
         )
     assert [name for name, job in jobs.items() if job.has_report] == ["essays", "deep"]
     assert jobs["census"].studies["sylver"](jobs["census"].location).plan.params["max_genus"] == 34

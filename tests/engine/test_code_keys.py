@@ -8,7 +8,6 @@ import sys
 
 import pytest
 
-from cgtatlas.flows.cluster import orders
 from cgtatlas.flows.planning import plan
 from tests.processes.package_copy import copy_package
 
@@ -86,8 +85,7 @@ def test_what_the_released_code_stored_outlasts_a_small_run_of_an_edit(
 ):
     store, code = build("sylver", max_genus=8).store, plan.step_code
     with monkeypatch.context() as patch:
-        for module in (plan, orders):
-            patch.setattr(module, "step_code", lambda step: f"edited {code(step)}")
+        patch.setattr(plan, "step_code", lambda step: f"edited {code(step)}")
         assert "its code has changed" in cli("gc", "--yes", "--store", store).out
         assert build("sylver", store, max_genus=3).computed == 8
         assert cli("gc", "--yes", "--store", store, "--json").json["files"] == []

@@ -6,6 +6,7 @@ import pytest
 from cgtatlas import InputError
 from cgtatlas.base.user_input import whole_number
 from cgtatlas.flows.pipeline import make_job
+from cgtatlas.flows.planning.config import Config, checked_config, read_document
 
 
 @pytest.mark.parametrize(
@@ -59,7 +60,7 @@ def test_a_bad_config_names_its_file_and_fault(tmp_path, text, message):
     path = tmp_path / "atlas.toml"
     path.write_text(text)
     with pytest.raises(InputError, match=f"atlas.toml.*{message}"):
-        make_job(["nim"], config_file=path)
+        checked_config(read_document(path), path)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -69,7 +70,7 @@ def test_flags_win_over_the_config_and_it_over_the_profile(tmp_path, encoding):
     path.write_text(text, encoding, newline="\r\n")
 
     def params(**given):
-        job = make_job(["sylver"], config_file=path, **given)
+        job = make_job(checked_config(read_document(path), path), ["sylver"], **given)
         assert job.location.name == str(tmp_path / "out")
         return job.studies["sylver"](job.location).plan.params
 
@@ -129,7 +130,7 @@ def test_studies_lists_options_and_tables(cli):
 
 def test_a_flag_goes_to_its_owner_or_else_to_an_option_of_its_name(tmp_path):
     def genera(*studies):
-        job = make_job(studies, store=str(tmp_path), flags={"max_genus": "22"})
+        job = make_job(Config(), studies, store=str(tmp_path), flags={"max_genus": "22"})
         return [intend(job.location).plan.params["max_genus"] for intend in job.studies.values()]
 
     assert genera("sylver", "sylver_search") == [22, 20]

@@ -17,7 +17,7 @@ def last(values):
 
 for kind in ("uint8", "uint16"):
     print(last(np.array([1, 456]).astype(kind)))
-print(sum(last.stats.cache_misses.values()))
+print(sum(last.dispatcher.stats.cache_misses.values()))
 """
 
 

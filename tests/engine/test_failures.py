@@ -1,6 +1,7 @@
 """One study, code or position fails, and all the rest is finished."""
 
 import os
+import re
 import signal
 from contextlib import contextmanager
 from dataclasses import replace
@@ -72,18 +73,22 @@ def test_a_failed_study_leaves_the_others_to_finish(client, tmp_path):
     outcome = engine.run(job_for(tmp_path / "a", *requests), Watcher(), no_orchestrator, client)
     toy, planning = map(str, outcome.errors)
     assert toy.startswith("toy, squares: shard block 0 failed")
-    assert planning.startswith("broken failed at test_failures.py:")
+    assert re.fullmatch(r"broken: .*test_failures\.py:\d+: ZeroDivisionError: .*", planning)
     assert len(read_table("sylver_census", tmp_path / "a")) == 22
 
 
-def test_kernels_that_cannot_load_fail_the_study_and_leave_its_table(build, client, tmp_path):
-    def replacement(warm_up):
-        return lambda: 1 / 0
+def test_kernels_that_cannot_compile_fail_the_study_and_leave_its_table(build, client, tmp_path):
+    def replacement(extend):
+        from cgtatlas.kernels.jit import kernel
+
+        return kernel(lambda *operands: operands.no_such_thing)
 
     before = contents(build("octal", tmp_path, codes="0.6", heaps=100).store)
     with (
-        on_workers(client, "cgtatlas.octal.segments:warm_up", replacement),
-        pytest.raises(AtlasError, match="octal: a worker cannot load its kernels: ZeroDivision"),
+        on_workers(client, "cgtatlas.octal.sequence:extend", replacement),
+        pytest.raises(
+            AtlasError, match=r"octal, heaps to 200: .* Unknown attribute 'no_such_thing'"
+        ),
     ):
         build("octal", tmp_path, heaps=200)
     assert contents(tmp_path) == before

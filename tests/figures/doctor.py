@@ -1,10 +1,13 @@
 """Changing a stored table as a faulty kernel would: its manifest stays sound."""
 
 from cgtatlas import read_table
+from cgtatlas.figures.subject import declared_subjects
 from cgtatlas.schemas.catalog import declared_tables
 from cgtatlas.store.address import open_location
 from cgtatlas.store.dataset import write_table
 from cgtatlas.store.tables import table_manifest
+
+SUBJECTS = list(declared_subjects().values())
 
 
 def doctor(store, name, rows, column, value):

@@ -23,12 +23,13 @@ from cgtatlas.figures.products import ProductFolder
 from cgtatlas.figures.tables import Tables, TooShallowError
 from cgtatlas.figures.words import listing, raised, show
 from cgtatlas.store.address import open_location
+from tests.figures.doctor import SUBJECTS
 
 PYTHON_REPR = re.compile(r"np\.|\bnan\b|<NA>|\bNone\b[,)]|Fraction\(|dtype|\{[a-z_]{3,}")
 
 
 def test_every_figure_has_its_files_and_words(reported):
-    names = [job.name for job in figure_jobs()]
+    names = [job.name for job in figure_jobs(SUBJECTS)]
     assert len(set(names)) == len(names) >= 30
     products = ProductFolder(open_location(reported), "figures").products
     for name in names:
@@ -52,7 +53,7 @@ def test_a_small_store_skips_what_it_must_and_breaks_nothing(build, stored, tmp_
     build("octal", store, exact=True, heaps=100, codes="0.77")
     location = open_location(store)
     rows = []
-    for job in claim_jobs():
+    for job in claim_jobs(SUBJECTS):
         done = perform(job, location)
         assert done.failure is None
         rows += done.facts["rows"]
@@ -60,8 +61,8 @@ def test_a_small_store_skips_what_it_must_and_breaks_nothing(build, stored, tmp_
     assert {row["status"] for row in unsettled} == {"not_computed"}
     assert all(row["reason"].startswith("needs ") for row in unsettled)
     drawn = 0
-    for job in figure_jobs():
-        if job.subject in ("census", "octal"):
+    for job in figure_jobs(SUBJECTS):
+        if job.subject.name in ("census", "octal"):
             function = getattr(importlib.import_module(job.module), job.attribute)
             with style.styled(), contextlib.suppress(TooShallowError):
                 drawn += function(Tables(location)).image("svg").count(b"<svg")
@@ -69,7 +70,7 @@ def test_a_small_store_skips_what_it_must_and_breaks_nothing(build, stored, tmp_
 
 
 def test_figures_and_claims_load_no_kernel():
-    modules = sorted({job.module for job in figure_jobs() + claim_jobs()})
+    modules = sorted({job.module for job in figure_jobs(SUBJECTS) + claim_jobs(SUBJECTS)})
     script = f"import sys, {', '.join(modules)}; sys.exit('numba' in sys.modules)"
     subprocess.run([sys.executable, "-c", script], check=True)
 

@@ -16,10 +16,10 @@ from cgtatlas.store.address import open_location
 from cgtatlas.store.checksum import Checksum
 from cgtatlas.store.lock import LOCK_FILE
 from cgtatlas.store.root import mark
-from tests.figures.doctor import doctor
+from tests.figures.doctor import SUBJECTS, doctor
 from tests.processes.package_copy import copy_package
 
-FIRST, LAST = figure_jobs()[0], figure_jobs()[-1]
+FIRST, LAST = figure_jobs(SUBJECTS)[0], figure_jobs(SUBJECTS)[-1]
 
 
 def files(store):
@@ -33,7 +33,7 @@ def test_a_current_report_is_left_as_it_is(cli, store):
     location = open_location(store)
     assert (report.stale(location), report.damaged(location)) == ([], {})
     summary = report.refresh(location)
-    assert (summary.drawn, summary.reused, summary.skipped) == (0, len(figure_jobs()), 0)
+    assert (summary.drawn, summary.reused, summary.skipped) == (0, len(figure_jobs(SUBJECTS)), 0)
     assert cli("site", "--store", store).out == f"{store}/site/index.html\n"
     assert cli("claims", "--store", store).status == 0
     assert {path: path.stat().st_mtime_ns for path in store.rglob("*")} == before
@@ -72,7 +72,7 @@ def test_a_changed_table_redoes_its_readers_alone(store):
     summary = report.refresh(location)
     after = files(store)
     changed = {Path(path).stem for path in before if before[path] != after[path]}
-    redrawn = {job.subject for job in figure_jobs() if job.name in changed}
+    redrawn = {job.subject.name for job in figure_jobs(SUBJECTS) if job.name in changed}
     assert "census" in redrawn
     assert redrawn <= {"census", "sylver_essays", "termination"}
     assert 0 < summary.drawn < summary.reused / 4
@@ -121,7 +121,7 @@ def test_an_empty_store_in_a_bucket_gets_a_site_that_says_so(cli, s3):
     location = open_location(url)
     mark(location)
     answer = cli("site", "--store", url, "--json").json
-    assert (answer["drawn"], answer["skipped"]) == (0, len(figure_jobs()))
+    assert (answer["drawn"], answer["skipped"]) == (0, len(figure_jobs(SUBJECTS)))
     assert answer["claims"]["not_computed"] == sum(answer["claims"].values()) >= 70
     assert b"is not drawn: it needs the table" in location.read("site/wythoff.html")
     assert (report.stale(location), report.damaged(location)) == ([], {})
@@ -149,5 +149,5 @@ assert not {"numpy", "pandas", "pyarrow", "matplotlib", "numba", "jinja2"} & set
     (site,) = stale_after(package / "figures/site/templates/site.css", "p { margin: 0 }\n")
     assert site.startswith("site")
     figures, site = stale_after(module, "SPARE = 1\n")
-    assert figures.startswith(f"figures ({LAST.subject}-")
+    assert figures.startswith(f"figures ({LAST.subject.name}-")
     assert figures.endswith("the code changed")

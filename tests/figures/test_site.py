@@ -17,6 +17,7 @@ from cgtatlas.figures.site.pages import render_pages
 from cgtatlas.figures.subject import declared_subjects
 from cgtatlas.store.address import open_location
 from cgtatlas.store.tables import table_names
+from tests.figures.doctor import SUBJECTS
 
 PAGES = ["index", "claims", "survey", "data", *declared_subjects()]
 WIDTHS = (1280, 360)
@@ -119,7 +120,7 @@ def test_the_dictionary_has_every_table_and_the_small_ones_download(visit, site,
 
 def test_text_stays_text(reported):
     folder, markup = ProductFolder(open_location(reported), "figures"), '"><b id=x>`<b id=x>`'
-    figure, claims = figure_jobs()[0], claim_jobs()[0]
+    figure, claims = figure_jobs(SUBJECTS)[0], claim_jobs(SUBJECTS)[0]
     words = dict.fromkeys(("statement", "published", "computed", "definition", "id"), markup)
     row = folder.products[claims.name].facts["rows"][0] | words | {"status": "differs"}
     for job, facts in (
@@ -129,6 +130,6 @@ def test_text_stays_text(reported):
         product = folder.products[job.name]
         folder.products[job.name] = replace(product, facts=product.facts | facts)
     pages = render_pages(folder, {}, set())
-    for name in ("index", "claims", figure.subject):
+    for name in ("index", "claims", figure.subject.name):
         page = pages[f"site/{name}.html"].decode()
         assert "<b id=x>" not in page and "&lt;b id=x&gt;" in page

@@ -265,6 +265,8 @@ def test_a_shard_with_other_columns(their_store, refusal):
 def test_an_unknown_study_cannot_take_anothers_table(build, refusal, tmp_path, table):
     build(replace(TOY, tables=(SQUARES,)), tmp_path / "theirs", blocks=1)
     edit_record(
-        tmp_path / "theirs", "studies/toy.json", lambda r: r["commit"]["tables"].update({table: []})
+        tmp_path / "theirs",
+        "studies/toy.json",
+        lambda r: r["commit"].update(tables=r["commit"]["tables"] | {table: []}, declared=None),
     )
     assert "which is not its own" in refusal(status=2)

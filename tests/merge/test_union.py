@@ -5,7 +5,6 @@ import shutil
 import pytest
 
 from cgtatlas import AtlasError, read_table
-from cgtatlas.flows.cluster import orders
 from cgtatlas.flows.planning import plan
 from cgtatlas.flows.planning.registry import study_names
 from cgtatlas.flows.planning.step_codes import step_code
@@ -158,8 +157,7 @@ def test_two_samples_are_not_mixed(cli, build, tmp_path):
 
 def test_tables_of_todays_code_win_over_outdated_ones(cli, build, tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
-        for module in (plan, orders):
-            patch.setattr(module, "step_code", lambda step: f"{step_code(step)}, edited")
+        patch.setattr(plan, "step_code", lambda step: f"{step_code(step)}, edited")
         small, large, apart = (build("nim", boxes=b).store for b in ("2:3", "2:9", "3:2"))
     current = build("nim", boxes="2:5").store
     assert "are left out" in merged(cli, current, large, tmp_path / "a").err
@@ -183,7 +181,7 @@ def test_a_study_that_is_not_installed_is_taken_as_it_is(cli, build, tmp_path):
     before = digests(tmp_path / "a")
     assert cli("seed", toy, "--store", tmp_path / "a").status == 0
     answer = cli("seed", build(TOY, blocks=3).store, "--store", tmp_path / "a")
-    assert answer.status == 2 and "lacks the study" in answer.err
+    assert answer.status == 2 and "its plugin is not loaded" in answer.err
     assert digests(tmp_path / "a") == before
     assert build(TOY, tmp_path / "a", blocks=2).computed == 0
 

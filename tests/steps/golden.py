@@ -1,11 +1,9 @@
 """Runs that reach every step, and a hash of all that each step stores in them."""
 
-import importlib
 from collections import defaultdict
 
 from cgtatlas.base.digest import digest_of
 from cgtatlas.flows.planning.registry import load_study, study_names
-from cgtatlas.flows.study import Step
 from cgtatlas.store.address import open_location
 from cgtatlas.store.manifest import ShardManifest
 from tests.stores import build_study
@@ -26,12 +24,7 @@ FURTHER = {
 
 
 def declared_steps():
-    """The steps of each study, which are declared at the top level of its module."""
-    modules = {n: importlib.import_module(load_study(n).plan.__module__) for n in study_names()}
-    return {
-        study: [item for item in vars(module).values() if isinstance(item, Step)]
-        for study, module in modules.items()
-    }
+    return {name: load_study(name).steps for name in study_names()}
 
 
 def _stored_results(store, study):

@@ -9,6 +9,7 @@ from pathlib import Path
 import click
 
 from cgtatlas.base.digest import digest_of
+from cgtatlas.base.sources import forget
 from cgtatlas.flows.cluster.client import Cluster, connect
 from cgtatlas.flows.planning.step_codes import LOCK_PATH, locked_steps, step_code, step_sources
 from tests.steps.golden import declared_steps, golden_hashes
@@ -52,7 +53,7 @@ def main(changed, migrated, new_cases):
             click.echo(f"Running {study}", err=True)
             golden |= golden_hashes(client, study, default, Path(folder))
     lock |= {name: {"id": code, "sources": None} for name, code in new.items()}
-    step_sources.cache_clear()
+    forget()
     for step in (step for declared in steps.values() for step in declared):
         if step.name not in golden:
             sys.exit(f"No golden run reaches {step.compute}; add one to tests/steps/golden.py.")

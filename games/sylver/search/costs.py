@@ -34,8 +34,3 @@ def costs(
         }
         tables.append(COSTS.from_columns(columns))
     return ShardResult({COSTS: pa.concat_tables(tables).combine_chunks()})
-
-
-def warm_up() -> None:
-    known = solved(irreducible_positions(16), lambda: None)
-    search_costs(known, SEARCHES["finishing"], parse_order("smallest_first"), lambda: None)

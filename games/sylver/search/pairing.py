@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cgtatlas.kernels.sylver.search.position import ONLY_ONE
 from cgtatlas.kernels.sylver.search.quantity_codes import FROBENIUS_LEFT
 from cgtatlas.schemas.sylver.search.pairing import CENSUS, DESCRIPTIONS, POSITIONS
 from cgtatlas.shard import ShardContext, ShardResult
@@ -106,9 +105,3 @@ def paired(context: ShardContext, genus: int) -> ShardResult:
             DESCRIPTIONS: DESCRIPTIONS.from_rows(descriptions),
         }
     )
-
-
-def warm_up() -> None:
-    solved(all_positions(12), lambda: None)
-    positions = irreducible_positions(2)
-    measure(FROBENIUS_LEFT, positions, bits_of(positions ^ ONLY_ONE))

@@ -87,7 +87,3 @@ def shortlists(context: ShardContext, genus: int) -> ShardResult:
             CHANCE: CHANCE.from_rows([whole | _chance(known)]),
         }
     )
-
-
-def warm_up() -> None:
-    next(_order_scores(solved(irreducible_positions(16), lambda: None)))

@@ -1,0 +1,1 @@
+"""Studies that live outside the package."""

@@ -1,0 +1,145 @@
+"""What an edit of a plugin, of our package, or of a table that it reads, redoes."""
+
+import json
+import os
+import subprocess
+import sys
+
+from cgtatlas import read_table
+from tests.processes.package_copy import copy_package
+
+PAIRS = ("pairs", "--plugin", "pairs.py")
+UNIQUE = ("unique_moves", "--plugin", "unique_moves.py")
+
+
+def test_an_edit_redoes_that_study_alone(computed, edit, state):
+    all_three = (*PAIRS, *UNIQUE, "--max-genus", 4)
+    computed(*all_three)
+    edit("pairs.py", "# The cuts", "# Our cuts")
+    edit("pairs.py", "The larger heap.", "The heap that is larger.")
+    assert set(computed(*all_three).values()) == {0}
+    edit("pairs.py", "lost = 0", "lost = 10")
+    assert state(*PAIRS) == "outdated"
+    assert computed(*all_three) == {"pairs": 3, "sylver": 0, "unique_moves": 0}
+    assert set(read_table("pairs").lost) == {11}
+    edit("pairs.py", "lost = 10", "lost = 0")
+    assert computed(*PAIRS) == {"pairs": 0}
+    assert set(read_table("pairs").lost) == {1}
+
+
+def test_so_does_an_edit_of_a_helper_beside_it(work, computed, edit):
+    (work / "start.py").write_text("from cgtatlas import helper\n@helper\ndef at():\n    return 4")
+    edit("pairs.py", "lost = 0", "lost = at()")
+    edit("pairs.py", "\nPAIRS =", "from start import at\nPAIRS =")
+    assert (computed(*PAIRS), set(read_table("pairs").lost)) == ({"pairs": 3}, {5})
+    edit("start.py", "4", "7")
+    assert (computed(*PAIRS), set(read_table("pairs").lost)) == ({"pairs": 3}, {8})
+
+
+def test_a_pinned_version_outlasts_edits_until_it_is_raised(computed, edit, state):
+    edit("pairs.py", "plan=plan", "plan=plan, version=1")
+    computed(*PAIRS)
+    edit("pairs.py", "lost = 0", "lost = 10")
+    assert (state(*PAIRS), computed(*PAIRS, "--blocks", 4)) == ("current", {"pairs": 1})
+    assert read_table("pairs").lost.tolist() == [1] * 300 + [11] * 100
+    edit("pairs.py", "version=1", "version=2")
+    assert computed(*PAIRS) == {"pairs": 4}
+    # Rows of two shapes could not share a table.
+    edit("pairs.py", '"lost", "int64"', '"lost", "int32"')
+    assert computed(*PAIRS) == {"pairs": 4}
+
+
+def test_a_renamed_table_replaces_the_old_one_and_says_so(cli, computed, edit):
+    computed(*PAIRS)
+    edit("pairs.py", '    "pairs",', '    "heaps",')
+    assert "pairs no longer declares pairs, so only its shards stay" in cli("run", *PAIRS).err
+    assert list(cli("status", "--json").json["tables"]) == ["heaps"]
+    assert cli("verify").status == 0
+
+
+def test_an_upgrade_of_our_package_redoes_nothing_of_it(computed, edit, tmp_path):
+    edit("pairs.py", "\nPAIRS =", "from cgtatlas.kernels.bits import popcount\nPAIRS =")
+    edit("pairs.py", "lost = 0", "lost = popcount(7)")
+    computed(*PAIRS)
+    assert set(read_table("pairs").lost) == {4}
+    for path in copy_package(tmp_path).rglob("*.py"):
+        path.write_text(path.read_text() + "\nCHANGED = 1\n")
+    status = subprocess.check_output(
+        [sys.executable, "-m", "cgtatlas.cli", "status", "--plugin", "pairs.py", "--json"],
+        env=os.environ | {"PYTHONPATH": tmp_path},
+    )
+    assert json.loads(status)["studies"]["pairs"]["state"] == "current"
+
+
+def expected_rows():
+    positions = read_table("sylver_positions")
+    counts = positions.winning_moves.map(len).groupby(positions.genus)
+    return [[genus, (n > 0).sum(), (n == 1).sum()] for genus, n in counts]
+
+
+def test_it_runs_after_the_study_that_it_reads_and_follows_that(cli, computed, state):
+    forecast = cli("run", *UNIQUE, "--dry-run", "--json").json["studies"]
+    assert list(forecast) == ["sylver", "unique_moves"]
+    assert forecast["unique_moves"]["has_more_stages"]
+    assert computed(*UNIQUE, "--max-genus", 6) == {"sylver": 14, "unique_moves": 6}
+    assert read_table("unique_moves").to_numpy().tolist() == expected_rows()
+
+    computed("sylver", "--max-genus", 8)
+    assert state(*UNIQUE) == "unfinished"
+    assert "is unfinished" in cli("publish", "out", "--version", 1, *UNIQUE[1:]).err
+    assert computed(*UNIQUE) == {"sylver": 0, "unique_moves": 2}
+    assert computed(*UNIQUE, "--max-genus", 9)["unique_moves"] == 1
+    assert read_table("unique_moves").to_numpy().tolist() == expected_rows()
+
+    assert cli("forget", "sylver", "--max-genus", 6).status == 0
+    assert state(*UNIQUE) == "unfinished"
+    assert computed(*UNIQUE, "--exact") == {"sylver": 0, "unique_moves": 0}
+    assert (state(*UNIQUE), len(read_table("unique_moves"))) == ("current", 6)
+    # Here neither has anything to compute, and both have tables to commit.
+    assert computed(*UNIQUE, "--max-genus", 9) == {"sylver": 0, "unique_moves": 0}
+    assert read_table("unique_moves").to_numpy().tolist() == expected_rows()
+
+    assert cli("forget", "sylver").status == 0
+    assert state(*UNIQUE) == "unfinished"
+    assert "unique_moves" in cli("gc", *UNIQUE[1:], "--yes", "--json").json["skipped"]
+
+
+TOTAL = """
+from cgtatlas import Column, Shard, Stage, Step, Study, Table
+
+TOTAL = Table("total", "", [Column("lost", "int64", "")], key=())
+
+def add(context):
+    return {"lost": [sum(context.read("rows")["lost"].to_pylist())]}
+
+def add_up(context):
+    return {"lost": [context.read("sums").to_pandas().lost.sum() + len(context.read("none"))]}
+
+ADD, ADD_UP = Step(add, TOTAL), Step(add_up, TOTAL)
+
+def plan(params, pairs):
+    parts = pairs.where("heap>=150").parts()
+    sums = [Shard(ADD, f"part {n}", {}, {"rows": p}, published=False) for n, p in enumerate(parts)]
+    yield Stage("parts", sums)
+    yield Stage("total", [Shard(ADD_UP, "all", {}, {"sums": sums, "none": pairs.where(heap=-1)})])
+
+STUDY = Study("total", "The lost positions from heap 150 on.", plan=plan)
+"""
+
+
+def test_it_is_keyed_by_the_content_of_what_it_reads(work, cli, computed, edit):
+    (work / "total.py").write_text(TOTAL)
+    both = ("total", "--plugin", "total.py", "--plugin", "pairs.py")
+    assert computed(*both) == {"pairs": 3, "total": 3}
+    assert read_table("total").lost.tolist() == [150]
+    edit("pairs.py", "lost = 0", "lost = 0 * heap")
+    assert computed(*both) == {"pairs": 3, "total": 0}
+    edit("pairs.py", "0 * heap", "int(heap in (5, 250))")
+    assert computed(*both) == {"pairs": 3, "total": 2}
+    assert read_table("total").lost.tolist() == [151]
+
+    edit("pairs.py", "return [{", "return 1 / 0, [{")
+    answer = cli("run", *both)
+    assert answer.status == 1
+    assert "total was not run, since it reads tables of pairs" in answer.err
+    assert read_table("total").lost.tolist() == [151]
