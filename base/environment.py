@@ -29,8 +29,14 @@ def _apply(changes: Mapping[str, str | None]) -> None:
 
 
 @contextmanager
-def in_empty_folder() -> Iterator[None]:
-    """For importing a library that reads files such as `.env`. It moves every thread."""
+def hiding_files(*names: str) -> Iterator[None]:
+    """For importing a library that would read these from the working folder.
+
+    Leaving the folder moves every thread, so that is done only if one of them is there.
+    """
+    if not any(map(os.path.exists, names)):
+        yield
+        return
     with temporary_folder("empty") as folder, chdir(folder):
         yield
 

@@ -50,10 +50,18 @@ def _outline(node: Any) -> Any:
 
 
 def _drop_descriptions(tree: ast.Module) -> None:
-    for node in ast.walk(tree):
+    # Someone else's `Table` may take an argument that matters in that place.
+    ours = {
+        alias.name: _DESCRIPTION_ARGUMENT[alias.name]
+        for node in tree.body
+        if isinstance(node, ast.ImportFrom) and (node.module or "").split(".")[0] == "cgtatlas"
+        for alias in node.names
+        if alias.asname is None and alias.name in _DESCRIPTION_ARGUMENT
+    }
+    for node in ast.walk(tree) if ours else ():
         if not isinstance(node, ast.Call):
             continue
-        if place := _DESCRIPTION_ARGUMENT.get(getattr(node.func, "id", "")):
+        if place := ours.get(getattr(node.func, "id", "")):
             del node.args[place : place + 1]
             node.keywords = [word for word in node.keywords if word.arg != "description"]
 

@@ -29,7 +29,7 @@ def run(bench: Bench) -> None:
     words = ["run", "--json", "--store", bench.folder()]
 
     first = bench.cgtatlas(*words, env=cold)
-    bench.record("default run, with nothing compiled", first.seconds, "s", at_most=90)
+    bench.record("default run, with nothing compiled", first.seconds, "s", at_most=30)
     bench.record("  shards computed", json.loads(first.out)["computed"], "shards")
 
     again = min((bench.cgtatlas(*words, env=cold) for _ in range(3)), key=lambda run: run.seconds)
@@ -40,7 +40,7 @@ def run(bench: Bench) -> None:
     further = bench.cgtatlas(*words, "--max-genus", 31, env=cold)
     result = json.loads(further.out)
     others = result["computed"] - result["studies"]["sylver"]["computed"]
-    bench.record("one genus further", further.seconds, "s")
+    bench.record("one genus further", further.seconds, "s", at_most=6)
     bench.record("  shards of the census computed", result["computed"] - others, "shards")
     bench.record("  shards of other studies computed", others, "shards", at_most=0)
     bench.record("  figures drawn", result["figures"]["drawn"], "figures")

@@ -53,7 +53,10 @@ def run(
     """
     start = time.monotonic()
     if not all(isinstance(name, str) for name in studies):
-        raise InputError('name each study as an argument of its own, as in run("nim", "hydra")')
+        raise InputError(
+            'name each study as an argument of its own, as in run("nim", "hydra"). A study of'
+            " your own goes in a file, which plugins= names"
+        )
     named = [plugins] if isinstance(plugins, str | os.PathLike) else plugins
     file = None if config is None else Path(config).expanduser()
     with _one_at_a_time, with_plugins([os.fspath(name) for name in named], file) as settings:

@@ -1,5 +1,6 @@
 """The `cgtatlas` command. Each module in `commands` is one subcommand."""
 
+import atexit
 import gc
 import importlib
 import os
@@ -83,6 +84,8 @@ def _is_out_of_memory(error: BaseException | None) -> bool:
 def main() -> None:
     # By default the collector would walk a long list of positions hundreds of times as it grows.
     gc.set_threshold(100_000)
+    # And at exit it would walk all of Prefect and Dask, for half a second.
+    atexit.register(gc.freeze)
     reserve_little()
     for stream in (sys.stdout, sys.stderr):
         # A terminal that lacks a mathematical sign should not end the command.

@@ -17,6 +17,7 @@ _UNDATED: dict[str, dict[str, Any]] = {
     "svg": {"Creator": None, "Date": None},
     "pdf": {"Creator": None, "Producer": None, "CreationDate": None},
 }
+_ENCODING: dict[str, dict[str, Any]] = {"png": {"pil_kwargs": {"compress_level": 3}}}
 _DESCRIPTION = {"png": "Description", "svg": "Description", "pdf": "Subject"}
 
 
@@ -43,7 +44,7 @@ class Drawing:
             self.figure.set_layout_engine(None)
         file = io.BytesIO()
         metadata = {**_UNDATED[kind], _DESCRIPTION[kind]: self.alt}
-        self.figure.savefig(file, format=kind, metadata=metadata)
+        self.figure.savefig(file, format=kind, metadata=metadata, **_ENCODING.get(kind, {}))
         return file.getvalue()
 
     def csv(self) -> bytes:

@@ -1,5 +1,6 @@
 """Jobs done in this process and, when there are many, in a few others beside it."""
 
+import gc
 import importlib
 import multiprocessing
 import os
@@ -74,6 +75,7 @@ def perform(job: Job, store: Location | str) -> Done:
 
 def _follow_parent() -> None:
     """End with the parent, even if it is killed."""
+    gc.set_threshold(100_000)
 
     def watch() -> None:
         if parent := multiprocessing.parent_process():

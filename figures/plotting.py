@@ -1,11 +1,12 @@
 """Loading matplotlib so that the user's own plotting settings cannot stop it."""
 
+import importlib
 import logging
 import os
 import sys
 from contextlib import suppress
 
-from cgtatlas.base.environment import changed_environment, in_empty_folder
+from cgtatlas.base.environment import changed_environment, hiding_files
 
 
 def load_matplotlib() -> None:
@@ -22,7 +23,7 @@ def load_matplotlib() -> None:
     try:
         with (
             changed_environment({"MPLBACKEND": None, "MATPLOTLIBRC": os.devnull}),
-            in_empty_folder(),
+            hiding_files("matplotlibrc"),
         ):
             import matplotlib
         # A program that goes on to plot still gets those of its settings that work.
@@ -32,3 +33,10 @@ def load_matplotlib() -> None:
             matplotlib.rcParams["backend"] = os.environ["MPLBACKEND"]
     finally:
         logger.setLevel(level)
+
+
+def load_libraries() -> None:
+    """All that the first figure would wait for."""
+    load_matplotlib()
+    for module in ("pandas", "matplotlib.figure", "matplotlib.backends.backend_agg"):
+        importlib.import_module(module)

@@ -12,6 +12,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from cgtatlas.base.errors import AtlasError, FatalError, InputError
+from cgtatlas.figures.plotting import load_libraries
 from cgtatlas.flows.cluster.client import connect
 from cgtatlas.flows.job import Agenda, Job
 from cgtatlas.flows.opening import for_writing, previewed
@@ -71,6 +72,9 @@ def run(
             from cgtatlas.flows.cluster.dashboard import open_dashboard
 
             open_dashboard(client, watcher.note, is_ours=is_local)
+        if job.has_report:
+            # Prefect's server takes longer to start than this process, so there is time for it.
+            load_libraries()
         run_flow = await_prefect(watcher.stop)
         # The objects of start-up last the whole run, so exempt them from garbage collection.
         gc.freeze()

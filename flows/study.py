@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 from cgtatlas.base.blame import package_of
 from cgtatlas.base.sources import name_of
+from cgtatlas.base.user_input import quoted
 from cgtatlas.estimate import Estimate
 from cgtatlas.flows.options import Option
 from cgtatlas.schemas.table import Table
@@ -67,6 +68,11 @@ class Step:
         return package_of(self.compute) != "cgtatlas"
 
 
+def _check_label(rule: str, name: object) -> None:
+    if not (isinstance(name, str) and name.isprintable()):
+        raise TypeError(f"{rule}, as one line of text, not {quoted(name)}")
+
+
 @dataclass(eq=False)
 class Shard:
     """One call of a step. Its key covers the step's code, `params` and the inputs' keys."""
@@ -94,8 +100,7 @@ class Shard:
     def __post_init__(self) -> None:
         if not isinstance(self.step, Step):
             raise TypeError("a Shard takes a Step first, such as Step(function, writes=TABLE)")
-        if not (isinstance(self.name, str) and self.name.isprintable()):
-            raise TypeError(f"a Shard takes its name second, as one line, not {self.name!r}")
+        _check_label("a Shard takes its name second", self.name)
 
     @property
     def facts(self) -> Facts:
@@ -113,6 +118,9 @@ class Stage:
     shards: Sequence[Shard]
     failures: Mapping[str, str] = field(default_factory=dict)
     """Why some of the study's `Items` failed, by their names. The run then exits 1."""
+
+    def __post_init__(self) -> None:
+        _check_label("a Stage takes its name first", self.name)
 
 
 @dataclass(frozen=True)

@@ -1,3 +1,4 @@
+from . import toolbox as toolbox
 from .base.errors import AtlasError as AtlasError
 from .base.errors import InputError as InputError
 from .base.errors import StoreError as StoreError

@@ -6,9 +6,12 @@ from typing import Any
 
 import numba
 from numba.core.registry import cpu_target
+from numba.core.typing.templates import infer, infer_global, make_overload_template
 
 from cgtatlas.kernels.cache_files import check_files_of
 from cgtatlas.kernels.compile_watch import compile_watcher
+
+_SETTINGS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def start() -> None:
@@ -19,7 +22,7 @@ def start() -> None:
 def dispatcher_of(function: Callable[..., Any], cache: Path | None) -> Any:
     if numba.config.DISABLE_JIT:
         return function
-    dispatcher = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    dispatcher = numba.njit(nogil=True, **_SETTINGS)(function)
     if cache:
         users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache)
         try:
@@ -38,4 +41,14 @@ def dispatcher_of(function: Callable[..., Any], cache: Path | None) -> Any:
 
 
 def register_helper(function: Callable[..., Any], is_inlined: bool) -> None:
-    numba.extending.register_jitable(error_model="numpy", forceinline=is_inlined)(function)
+    """As `register_jitable`, which would compile it again for each caller that has other flags."""
+    dispatcher = numba.njit(no_cpython_wrapper=True, forceinline=is_inlined, **_SETTINGS)(function)
+    template: Any = make_overload_template(
+        function, lambda *arguments, **named: function, {}, strict=False, inline="never"
+    )
+
+    class Shared(template):  # type: ignore[misc]
+        def _get_jit_decorator(self) -> Callable[..., Any]:
+            return lambda **options: lambda function: dispatcher
+
+    infer_global(function, numba.types.Function(infer(Shared)))

@@ -79,7 +79,11 @@ def warm_up(modules: Sequence[str], files: Sequence[SourceFile]) -> None:
                 importlib.import_module(module)
             except (Exception, SystemExit) as error:
                 raise AtlasError(blame(error, [package_of(module)])) from None
-    pq.write_table(pa.table({"n": [0]}), pa.BufferOutputStream(), compression="zstd")
+    rows = pa.table({"n": [0]})
+    pq.write_table(rows, pa.BufferOutputStream(), compression="zstd")
+    if any(package_of(module) != "cgtatlas" for module in modules):
+        # A plugin may use pandas, which a local worker has hidden from Arrow.
+        rows.to_pandas()
     if "cgtatlas.kernels.jit" in sys.modules:
         from cgtatlas.kernels import compiler
 

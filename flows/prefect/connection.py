@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from cgtatlas.base.environment import changed_environment, in_empty_folder
+from cgtatlas.base.environment import changed_environment, hiding_files
 from cgtatlas.base.errors import AtlasError, FatalError
 from cgtatlas.base.temporary import temporary_folder
 from cgtatlas.flows.prefect.choice import ChosenServer, cause_of, chosen_server
@@ -27,6 +27,7 @@ NO_TELEMETRY = {
     "PREFECT_TELEMETRY_ENABLE_RESOURCE_METRICS": "false",
 }
 _SERVER = [sys.executable, "-P", "-m", "cgtatlas.flows.prefect.server"]
+_FILES = (".env", "prefect.toml", "pyproject.toml")
 _QUIET = {"PREFECT_LOGGING_LEVEL": "CRITICAL", "PREFECT_LOGGING_INTERNAL_LEVEL": "CRITICAL"}
 _NO_PROXY = {"no_proxy": "*", "NO_PROXY": None}
 """A proxy could not reach this machine's loopback, and must not see the run's secret."""
@@ -59,7 +60,7 @@ def _users_server(server: ChosenServer) -> Iterator[AwaitFlows]:
 
     def await_server(stop: threading.Event) -> FlowRunner:
         try:
-            with changed_environment(_NO_CERTIFICATES if is_plain else {}), in_empty_folder():
+            with changed_environment(_NO_CERTIFICATES if is_plain else {}), hiding_files(*_FILES):
                 from cgtatlas.flows.prefect import session
 
                 settings = session.read_settings()
@@ -120,7 +121,7 @@ def _embedded_server() -> Iterator[AwaitFlows]:
             unread = {"PREFECT_LOGGING_TO_API_ENABLED": "false"}
             with (
                 changed_environment({**login, **unread, **_NO_CERTIFICATES, **_logging_settings()}),
-                in_empty_folder(),
+                hiding_files(*_FILES),
             ):
                 from cgtatlas.flows.prefect import session
 

@@ -5,23 +5,21 @@ import gc
 import os
 import shutil
 import socket
-import sqlite3
 import sys
 import threading
-from contextlib import closing, suppress
-from importlib.metadata import version
 from pathlib import Path
 
-from cgtatlas.base.atomic import replacing
-from cgtatlas.base.cache_folder import cache_folder
-
-_IDLE_SERVICES = (
-    "EVENTS_STREAM_OUT",
-    "SERVICES_EVENT_PERSISTER",
-    "SERVICES_TASK_RUN_RECORDER",
-    "SERVICES_TRIGGERS",
-)
-"""Turned off: these services keep a history for the UI, which this server does not have."""
+_SETTINGS = {
+    # Each run has a database of its own, so runs cannot race, and a killed one harms no other.
+    # It is relative to the home, whose path may hold characters that mean something in a URL.
+    "PREFECT_SERVER_DATABASE_CONNECTION_URL": "sqlite+aiosqlite:///prefect.db",
+    "PREFECT_SERVER_CORS_ALLOWED_ORIGINS": "",
+    # On a busy machine the usual few seconds run out.
+    "PREFECT_SERVER_DATABASE_TIMEOUT": "120",
+    "PREFECT_SERVER_DATABASE_CONNECTION_TIMEOUT": "120",
+    "PREFECT_SERVER_UI_ENABLED": "false",
+    "PREFECT_SERVER_LOGGING_LEVEL": "ERROR",
+}
 
 
 def _end_with_parent(home: Path) -> None:
@@ -30,60 +28,39 @@ def _end_with_parent(home: Path) -> None:
     os._exit(0)
 
 
-def _save_template(database: Path, template: Path) -> None:
-    with (
-        suppress(OSError, sqlite3.Error),
-        replacing(template) as temporary,
-        closing(sqlite3.connect(database)) as connection,
-    ):
-        connection.execute("VACUUM INTO ?", [str(temporary)])
-
-
-async def _serve(listener: socket.socket, home: Path, template: Path) -> None:
-    # Each run has a database of its own, so runs cannot race, and a killed one harms no other.
-    # It starts as a copy of an empty one, since Prefect's migrations take seconds.
-    database = home / "prefect.db"
-    with suppress(FileNotFoundError):
-        shutil.copyfile(template, database)
-    is_new = not database.exists()
-    os.environ.update(
-        # Relative to the home, whose own path may hold characters that mean something in a URL.
-        PREFECT_SERVER_DATABASE_CONNECTION_URL=f"sqlite+aiosqlite:///{database.name}",
-        PREFECT_SERVER_CORS_ALLOWED_ORIGINS="",
-        PREFECT_SERVER_DATABASE_MIGRATE_ON_START=str(is_new),
-        # On a busy machine the usual few seconds run out.
-        PREFECT_SERVER_DATABASE_TIMEOUT="120",
-        PREFECT_SERVER_DATABASE_CONNECTION_TIMEOUT="120",
-        PREFECT_SERVER_REGISTER_BLOCKS_ON_START="false",
-        PREFECT_SERVER_UI_ENABLED="false",
-        PREFECT_SERVER_LOGGING_LEVEL="ERROR",
-    )
-    os.environ.update({f"PREFECT_SERVER_{service}_ENABLED": "false" for service in _IDLE_SERVICES})
+async def _serve(listener: socket.socket, home: Path) -> None:
     # Start-up makes many objects and frees few, so collecting them only costs time.
     gc.disable()
     import uvicorn
     from prefect.server.api.server import create_app
+    from prefect.server.database import provide_database_interface
+    from sqlalchemy.schema import CreateIndex, CreateTable
 
-    app = create_app(ephemeral=True)
-    server = uvicorn.Server(uvicorn.Config(app, log_level="error", timeout_keep_alive=3600))
-    serving = asyncio.create_task(server.serve([listener]))
-    while not (server.started or serving.done()):
-        await asyncio.sleep(0.02)
+    # Prefect's own start-up would take seconds to migrate an empty database. It would also start
+    # services that keep a history and schedules, which this server does not have.
+    database = provide_database_interface()
+    async with (await database.engine()).begin() as connection:
+        for table in database.Base.metadata.tables.values():
+            await connection.execute(CreateTable(table))
+            # Upserts need these. The others would only speed up searches of a few dozen rows.
+            for index in (index for index in table.indexes if index.unique):
+                await connection.execute(CreateIndex(index, if_not_exists=True))
+    config = uvicorn.Config(
+        create_app(ephemeral=True), lifespan="off", log_level="error", timeout_keep_alive=3600
+    )
     gc.freeze()
     gc.enable()
-    if server.started:
-        if is_new:
-            _save_template(database, template)
-        (home / "ready").touch()
-    await serving
+    # The socket is listening already, so a request only waits.
+    (home / "ready").touch()
+    await uvicorn.Server(config).serve([listener])
 
 
 def main() -> None:
     home = Path(os.environ["PREFECT_HOME"])
-    template = cache_folder() / f"prefect-{version('prefect')}.db"
+    os.environ.update(_SETTINGS)
     os.chdir(home)
     threading.Thread(target=_end_with_parent, args=[home], daemon=True).start()
-    asyncio.run(_serve(socket.socket(fileno=int(sys.argv[1])), home, template))
+    asyncio.run(_serve(socket.socket(fileno=int(sys.argv[1])), home))
 
 
 if __name__ == "__main__":

@@ -5,7 +5,10 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 from cgtatlas import read_table
+from cgtatlas.base.syntax import syntax_of
 from tests.processes.package_copy import copy_package
 
 PAIRS = ("pairs", "--plugin", "pairs.py")
@@ -69,6 +72,46 @@ def test_an_upgrade_of_our_package_redoes_nothing_of_it(computed, edit, tmp_path
         env=os.environ | {"PYTHONPATH": tmp_path},
     )
     assert json.loads(status)["studies"]["pairs"]["state"] == "current"
+
+
+FROZEN = """
+from cgtatlas import Column, Shard, Stage, Step, Study, Table
+T = Table("frozen", "", [Column("n", "int8", "")], key="n")
+def one(context, n):
+    return [{"n": n}]
+ONE = Step(one, T)
+def plan(params, sylver_census):
+    yield Stage("all", [Shard(ONE, "one", {"n": 1}, {"rows": sylver_census.where(genus=2)})])
+STUDY = Study("frozen", "", plan=plan)
+"""
+
+
+@pytest.mark.parametrize(
+    ("version", "key"), [("None", "c6d153ae620eb2831a17f244"), ("1", "a6512ddb8587bcd0b0678d7e")]
+)
+def test_the_formula_of_its_keys_never_changes(work, computed, version, key):
+    """Users' stores have keys of this formula. If this fails, mend the code and not the key."""
+    (work / "frozen.py").write_text(FROZEN.replace("plan=plan", f"plan=plan, version={version}"))
+    computed("frozen", "--plugin", "frozen.py", "--max-genus", 3)
+    assert [path.stem for path in work.glob("atlas/shards/frozen/*.json")] == [key]
+
+
+def test_only_our_tables_descriptions_are_left_out_of_a_key():
+    def digest(module, argument):
+        return syntax_of(f"from {module} import Table\nTable('t', {argument})".encode(), "").digest
+
+    assert digest("cgtatlas", "'a'") == digest("cgtatlas", "'b'")
+    assert digest("mine", 1) != digest("mine", 2)
+
+
+def test_one_worker_compiles_a_kernel_for_all_on_its_host(computed, edit, tmp_path):
+    # The path makes it code that no cache has seen.
+    edit("pairs.py", "\nPAIRS =", f"import os, time\nPLACE = '{tmp_path}'\nPAIRS =")
+    edit("pairs.py", "    return [{", "    lost_pairs(0), time.sleep(0.1)\n    return [{")
+    edit("pairs.py", '"heap": heap, "lost": lost_pairs(heap)', '"heap": heap, "lost": COUNT')
+    edit("pairs.py", "COUNT", "2 * os.getpid() + len(lost_pairs.dispatcher.stats.cache_misses)")
+    computed(*PAIRS, "--blocks", 16)
+    assert sum(worker % 2 for worker in set(read_table("pairs").lost)) == 1
 
 
 def expected_rows():

@@ -4,7 +4,7 @@ The largest gap is below twice the genus, so this holds every position up to gen
 """
 
 from cgtatlas.kernels.bits import leading_zeros, popcount, trailing_zeros
-from cgtatlas.kernels.jit import helper, inlined
+from cgtatlas.kernels.jit import inlined
 
 ONLY_ONE = 0b10
 """<2,3>, whose only gap is 1. It is also the bit that tells the gaps from the moves."""
@@ -27,7 +27,7 @@ def is_struck(left: int) -> bool:
     return (2 * popcount(left) + leading_zeros(left) <= 65) & (left != ONLY_ONE)
 
 
-@helper
+@inlined
 def sums_of_two(gaps: int) -> int:
     """The numbers below 64 that are sums of two positive members."""
     members = ~gaps & ~1

@@ -4,12 +4,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cgtatlas.kernels.bits import leading_zeros, popcount, trailing_zeros
-from cgtatlas.kernels.jit import helper, kernel
+from cgtatlas.kernels.jit import inlined, kernel
 from cgtatlas.kernels.sylver.search import quantity_codes as codes
 from cgtatlas.kernels.sylver.search.position import ONLY_ONE, close, is_struck, sums_of_two
 
 
-@helper
+@inlined
 def scan_quantity(code: int, gaps: int, move: int) -> int:
     """Each quantity is a whole number from 0 to 2**27."""
     if code == codes.MOVE:
