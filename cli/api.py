@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from cgtatlas.base.errors import InputError
+from cgtatlas.base.user_input import quoted
 from cgtatlas.cli.guest import as_a_guest
 from cgtatlas.cli.interrupts import interruptible
 from cgtatlas.flows.cluster.client import Cluster
@@ -57,9 +58,8 @@ def run(
             'name each study as an argument of its own, as in run("nim", "hydra"). A study of'
             " your own goes in a file, which plugins= names"
         )
-    named = [plugins] if isinstance(plugins, str | os.PathLike) else plugins
     file = None if config is None else Path(config).expanduser()
-    with _one_at_a_time, with_plugins([os.fspath(name) for name in named], file) as settings:
+    with _one_at_a_time, with_plugins(_names_of(plugins), file) as settings:
         job = make_job(
             settings,
             studies,
@@ -88,6 +88,14 @@ def run(
 
                 return as_subflow(job, work)
             return work(prefect_orchestrator)
+
+
+def _names_of(plugins: object) -> list[str]:
+    if isinstance(plugins, str | os.PathLike):
+        return [os.fspath(plugins)]
+    if not isinstance(plugins, Iterable):
+        raise InputError(f"a plugin is named by its file or its module, not by {quoted(plugins)}")
+    return [name for plugin in plugins for name in _names_of(plugin)]
 
 
 def _as_in_toml(value: Any) -> Any:

@@ -16,6 +16,7 @@ from prefect.cache_policies import NO_CACHE
 from prefect.settings import PREFECT_API_URL
 
 from cgtatlas.base.errors import FatalError, InputError
+from cgtatlas.figures.words import listing
 from cgtatlas.flows.cluster.client import Cluster
 from cgtatlas.flows.job import Job
 from cgtatlas.flows.outcome import StudyOutcome, raise_together
@@ -98,7 +99,12 @@ def _as_subflows(note: Callable[[str], None]) -> AbstractContextManager[AwaitFlo
 def as_subflow(job: Job, work: Callable[[Orchestrator], Result]) -> Result:
     """A whole run, within a flow of the user's."""
 
-    @flow(name="cgtatlas", description="Compute what the store lacks.", persist_result=False)
+    @flow(
+        name="cgtatlas",
+        flow_run_name=_run_name(listing(job.studies, 4)),
+        description="Compute what the store lacks.",
+        persist_result=False,
+    )
     def run_flow(studies: list[str], store: str) -> Result:
         return work(_as_subflows)
 
@@ -108,7 +114,17 @@ def as_subflow(job: Job, work: Callable[[Orchestrator], Result]) -> Result:
 def run_study_flow(plan: Plan, work: Callable[[StageRunner], StudyOutcome]) -> StudyOutcome:
     """One study as a flow, named after it."""
 
-    @flow(name=plan.study.name, description=plan.study.summary, persist_result=False)
+    # These are for the UI. A list of codes or positions would be too long for it.
+    options = {name: value for name, value in plan.params.items() if isinstance(value, int)}
+
+    @flow(
+        name=plan.study.name,
+        flow_run_name=_run_name(
+            " ".join(f"{n}={v}" for n, v in options.items()) or plan.study.name
+        ),
+        description=plan.study.summary,
+        persist_result=False,
+    )
     def study_flow(store: str, options: dict[str, int]) -> StudyOutcome:
         server_turn.release()
         try:
@@ -118,8 +134,6 @@ def run_study_flow(plan: Plan, work: Callable[[StageRunner], StudyOutcome]) -> S
         publish_summary(plan, outcome)
         return outcome
 
-    # The arguments are for the UI. A list of codes or positions would be too long for it.
-    options = {name: value for name, value in plan.params.items() if isinstance(value, int)}
     try:
         with server_turn:
             return study_flow(plan.location.name, options)
@@ -127,10 +141,15 @@ def run_study_flow(plan: Plan, work: Callable[[StageRunner], StudyOutcome]) -> S
         raise _server_lost(error) from None
 
 
+def _run_name(text: str) -> str:
+    """Prefect takes it for a template."""
+    return text.replace("{", "{{").replace("}", "}}")
+
+
 def _run_stage(stage: Stage, work: Callable[[CountDone], None]) -> None:
     @task(
         name="stage",
-        task_run_name=stage.name.replace("{", "{{").replace("}", "}}"),
+        task_run_name=_run_name(stage.name),
         cache_policy=NO_CACHE,
         persist_result=False,
         retries=len(_RETRY_SECONDS),

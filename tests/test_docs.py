@@ -44,3 +44,9 @@ def test_the_python_sessions_are_true(page, stored, tmp_path, monkeypatch):
     session = doctest.DocTestParser().get_doctest(text, {}, page.name, str(page), 0)
     failed, tried = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(session)
     assert (failed, tried > 0) == (0, True)
+
+
+def test_the_manual_of_plugins_quotes_the_examples():
+    quoted = re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs/plugins.md").read_text())
+    assert quoted[0] == (ROOT / "examples/pairs.py").read_text()
+    assert quoted[1] in (ROOT / "examples/unique_moves.py").read_text()

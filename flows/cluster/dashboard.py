@@ -12,7 +12,7 @@ from typing import Any
 
 from distributed import Client
 from tornado import web
-from tornado.httputil import HTTPServerRequest
+from tornado.httputil import HTTPHeaders, HTTPServerRequest
 
 _PAGES = ["distributed.http.scheduler.info", "distributed.http.statics"]
 
@@ -45,6 +45,16 @@ class _Entrance(web.RequestHandler):
         self.redirect("/status")
 
 
+class _OwnFilesOnly(web.OutputTransform):
+    """Dask's pages of logs would fetch their style from a public server."""
+
+    def transform_first_chunk(
+        self, status_code: int, headers: HTTPHeaders, chunk: bytes, finishing: bool
+    ) -> tuple[int, HTTPHeaders, bytes]:
+        headers["Content-Security-Policy"] = "default-src 'self' 'unsafe-inline'"
+        return status_code, headers, chunk
+
+
 async def _add_pages(scheduler: Any, gate: _Gate) -> None:
     """The gate comes first, so that no page is ever open."""
     from distributed.dashboard.scheduler import connect
@@ -59,6 +69,7 @@ async def _add_pages(scheduler: Any, gate: _Gate) -> None:
         return application.get_handler_delegate(request, _Entrance, {"gate": gate})
 
     application.find_handler = find_handler
+    application.add_transform(_OwnFilesOnly)
     application.add_handlers(".*", get_handlers(scheduler, _PAGES))
     connect(application, scheduler.http_server, scheduler)
 

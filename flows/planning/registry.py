@@ -32,6 +32,8 @@ def load_study(name: str) -> Study:
     if study := added_studies.get().studies.get(name):
         return study
     if name not in study_names():
+        if plugin_failures():
+            raise AtlasError(f"there is no study {quoted(name)} while a plugin cannot be loaded")
         if get_close_matches(name.lower(), study_names()):
             raise unknown_name("study", name, study_names())
         raise InputError(

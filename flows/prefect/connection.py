@@ -29,6 +29,8 @@ NO_TELEMETRY = {
 _SERVER = [sys.executable, "-P", "-m", "cgtatlas.flows.prefect.server"]
 _FILES = (".env", "prefect.toml", "pyproject.toml")
 _QUIET = {"PREFECT_LOGGING_LEVEL": "CRITICAL", "PREFECT_LOGGING_INTERNAL_LEVEL": "CRITICAL"}
+PREFECT_LOGGERS = ("EventsWorker", "prefect.flow_runs", "prefect.task_runs")
+"""Those settings miss the first, and all three in a program that has imported Prefect."""
 _NO_PROXY = {"no_proxy": "*", "NO_PROXY": None}
 """A proxy could not reach this machine's loopback, and must not see the run's secret."""
 _NO_CERTIFICATES = dict.fromkeys(["SSL_CERT_FILE", "SSL_CERT_DIR", "SSLKEYLOGFILE"])
@@ -47,8 +49,8 @@ def prefect_orchestrator(note: Callable[[str], None]) -> Iterator[AwaitFlows]:
 def _logging_settings() -> dict[str, str]:
     if os.environ.get("CGTATLAS_DEBUG"):
         return {}
-    # Those settings miss this logger, which warns at exit while it sends its last events.
-    logging.getLogger("EventsWorker").setLevel(logging.CRITICAL)
+    for name in PREFECT_LOGGERS:
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     return _QUIET
 
 

@@ -24,12 +24,13 @@ def test_it_shows_the_run_to_the_holder_of_its_link_alone(start, hold, browser, 
     assert [status(opened.read_text().strip()) for _ in range(2)] == [302, 403]
 
     page, asked, frames = browser.new_page(), [], []
-    page.on("request", lambda request: asked.append(request.url))
+    page.route(lambda url: not url.startswith(root), lambda route: asked.append(route.abort()))
     page.on("websocket", lambda socket: socket.on("framereceived", lambda f: frames.append(str(f))))
     page.goto(link)
     run.until(lambda: page.wait_for_timeout(100) or any("sylver" in frame for frame in frames))
     assert page.title() == "Dask: Status"
-    assert [url for url in asked if not url.startswith((root, "data:"))] == []
+    assert page.goto(f"{root}info/main/workers.html").status == 200
+    assert asked == []
     hold.release()
     assert run.result()["reused"] == 0
 

@@ -63,6 +63,7 @@ def test_twice_in_a_script_without_a_guard_which_keeps_its_settings(script, tmp_
             "prefect": [None, str(tmp_path / "prefect"), "INFO"],
         }
         assert "sylver: totals 2/2" in program.err and "pairs: count" not in program.err
+        assert "Flow run" not in program.err
     assert (tmp_path / "starts").read_text() == "once"
     assert (tmp_path / "log").read_text().endswith("still logging\n")
     assert len(cgtatlas.read_table("sylver_census", tmp_path / "atlas")) == 7
@@ -194,6 +195,7 @@ def test_options_as_python_values_and_a_dry_run(tmp_path):
         (["sylver"], {"max_genius": 5}, "did you mean --max-genus"),
         (["sylver"], {"max_genus": 2.5}, "must be a whole number"),
         (["nim"], {"client": "tcp://127.0.0.1:1"}, "must be a blocking Dask Client"),
+        (["nim"], {"plugins": [os]}, "named by its file or its module"),
         (["nim"], {"workers": "2"}, "workers must be from 1"),
     ],
 )
