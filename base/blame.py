@@ -8,7 +8,7 @@ from typing import Any
 
 from cgtatlas.base.errors import AtlasError
 from cgtatlas.base.shipped import shipped
-from cgtatlas.base.sources import stand_ins
+from cgtatlas.base.sources import is_within, stand_ins
 
 _NUMBA_PLACE = re.compile(r'^File "(.*)", line (\d+):$', re.MULTILINE)
 _NUMBA_NOISE = re.compile(r"\x1b\[[0-9;]*m|Failed in \w+ mode pipeline \(step: [^)]*\)")
@@ -28,13 +28,13 @@ def _is_of_numba(error: BaseException) -> bool:
 
 def place_of(error: BaseException, packages: Collection[str]) -> str | None:
     """The innermost line that led to the error, in those packages or in any plugin's files."""
-    packages = {*packages, *map(package_of, shipped)}
+    packages = [*packages, *shipped]
     if isinstance(error, SyntaxError) and error.filename and error.lineno:
         return f"{_origin(error.filename)}:{error.lineno}"
     lines = [
         (frame.f_code.co_filename, line)
         for frame, line in walk_tb(error.__traceback__)
-        if frame.f_globals.get("__name__", "").partition(".")[0] in packages
+        if is_within(frame.f_globals.get("__name__", ""), packages)
     ]
     if lines and _is_of_numba(error):
         # The traceback ends where the kernel is called. Only the text has the line within it.

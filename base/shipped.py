@@ -72,7 +72,8 @@ def install(files: Sequence[SourceFile]) -> None:
         if not new:
             return
         if any(file.module in sys.modules for file in new):
-            _unload(file.module for file in files)
+            # Another plugin may hold functions of a file that the two share.
+            _unload({*shipped, *(file.module for file in files)})
         shipped.update((file.module, file) for file in new)
         sources.stand_ins.update((file.module, file.copy()) for file in new)
         sources.forget()

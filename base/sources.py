@@ -84,7 +84,7 @@ def cached_syntax(source: bytes, path: Path) -> Syntax:
     return found
 
 
-def _is_within(module: str, packages: Sequence[str]) -> bool:
+def is_within(module: str, packages: Sequence[str]) -> bool:
     return any(f"{module}.".startswith(f"{package}.") for package in packages)
 
 
@@ -121,11 +121,11 @@ def sources_of(
             is_standard = imported.partition(".")[0] in sys.stdlib_module_names
             if is_standard or imported in ("cgtatlas", *sources.modules):
                 continue
-            if _is_within(imported, skipped) or not (found := file_of(imported)):
+            if is_within(imported, skipped) or not (found := file_of(imported)):
                 continue
             if (
                 imported in stand_ins
-                or _is_within(imported, own_packages)
+                or is_within(imported, own_packages)
                 or not is_installed(found)
             ):
                 waiting[imported] = found

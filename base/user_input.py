@@ -65,6 +65,13 @@ def whole_number(text: str, what: str) -> int:
     return checked_length(number, what)
 
 
+def true_or_false(value: object, what: str) -> bool:
+    word = str(value).strip().lower()
+    if word not in ("true", "false", "yes", "no", "1", "0"):
+        raise InputError(f"{what} must be true or false, not {quoted(value)}")
+    return word in ("true", "yes", "1")
+
+
 def _bounded_power(base: int, exponent: int) -> int:
     """The power, unless it is plainly too long, as computing it could then take hours."""
     is_too_long = (base.bit_length() - 1) * exponent > _TOO_LONG.bit_length()

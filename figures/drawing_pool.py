@@ -6,14 +6,12 @@ import multiprocessing
 import os
 import signal
 import threading
-import traceback
 from collections import deque
 from collections.abc import Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass, field
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 from cgtatlas.base.blame import blame, package_of
@@ -21,6 +19,7 @@ from cgtatlas.base.environment import without_main_script
 from cgtatlas.base.errors import AtlasError, StoreError
 from cgtatlas.base.resources import usable_processes
 from cgtatlas.base.shipped import install
+from cgtatlas.figures import subjects
 from cgtatlas.figures.jobs import Job
 from cgtatlas.figures.plotting import load_matplotlib
 from cgtatlas.figures.products import Contents
@@ -63,13 +62,8 @@ def perform(job: Job, store: Location | str) -> Done:
     except (StoreError, MemoryError):
         raise
     except (Exception, SystemExit) as error:
-        if job.subject.tables:
-            cause = blame(error, [package_of(job.module)], declared)
-            return Done(job, failure=f"{job.name} ({cause})")
-        frames = traceback.extract_tb(error.__traceback__)
-        own = [frame for frame in frames if "subjects" in Path(frame.filename).parts] or frames
-        place = f"{Path(own[-1].filename).name}:{own[-1].lineno}"
-        return Done(job, failure=f"{job.name} ({type(error).__name__} at {place}: {error})")
+        home = package_of(job.module) if job.subject.is_plugin else subjects.__name__
+        return Done(job, failure=f"{job.name} ({blame(error, [home], declared)})")
     return Done(job, tables.reads, facts, files)
 
 

@@ -33,13 +33,13 @@ def subjects_of(folder: ProductFolder) -> dict[str, Subject]:
             if is_new and is_apart and any(map(folder.location.exists, tables)):
                 kept[subject.name] = subject
     # By name, so that the site is the same whichever plugins are loaded.
-    added = {name: subjects.pop(name) for name in list(subjects) if subjects[name].tables}
+    added = {name: subjects.pop(name) for name in list(subjects) if subjects[name].is_plugin}
     return subjects | dict(sorted((added | kept).items()))
 
 
 def keep_pages(folder: ProductFolder) -> None:
     for subject in declared_subjects().values():
-        if subject.tables:
+        if subject.is_plugin:
             record = as_stored(subject.as_record())
             folder.put(page_product(subject.name), Product(digest_of(record), facts=record))
 

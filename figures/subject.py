@@ -60,6 +60,10 @@ class Subject:
     is_kept: bool = False
     """Whether a store has kept it from a plugin that is not loaded. Its code is then never run."""
 
+    @property
+    def is_plugin(self) -> bool:
+        return bool(self.tables)
+
     def as_record(self) -> dict[str, Any]:
         return asdict(replace(self, files=(), is_kept=False))
 
@@ -94,7 +98,7 @@ def _packages() -> dict[str, tuple[Subject, str]]:
 
 
 def module_of(subject: Subject, module: str) -> str:
-    return module if subject.tables else f"{_packages()[subject.name][1]}.{module}"
+    return module if subject.is_plugin else f"{_packages()[subject.name][1]}.{module}"
 
 
 def declared_subjects() -> dict[str, Subject]:

@@ -1,10 +1,9 @@
 """What a run did, and what failed in it."""
 
-import traceback
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
+from cgtatlas.base.blame import blame
 from cgtatlas.base.errors import AtlasError
 from cgtatlas.flows.planning.intent import Intent
 from cgtatlas.flows.planning.plan import Plan
@@ -37,8 +36,7 @@ def finished(intent: Intent, plan: Plan, computed: Sequence[Shard] = ()) -> Stud
 def failed(study: str, error: Exception, computed: int = 0, reused: int = 0) -> StudyOutcome:
     if isinstance(error, AtlasError):
         return StudyOutcome(study, computed, reused, errors=[error])
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    cause = f"{study} failed at {Path(frame.filename).name}:{frame.lineno}: {error!r}"
+    cause = f"{study} failed at {blame(error, ['cgtatlas'])}"
     return StudyOutcome(study, computed, reused, errors=[AtlasError(cause)])
 
 

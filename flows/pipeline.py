@@ -55,7 +55,8 @@ def make_job(
     choices = [*config.choices, *choices_of_flags(chosen, flags or {}, assignments or {})]
     profile = profile or config.profile
     # With nothing else to go by, `--exact` cuts back to the default profile.
-    cut_to = profile or ("essays" if is_exact and not choices else None)
+    is_bare = not (choices or plugin_failures())
+    cut_to = profile or ("essays" if is_exact and is_bare else None)
     requests = [
         replace(study_request(study, cut_to, choices), is_exact=is_exact, is_for_report=not named)
         if study in chosen

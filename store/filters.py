@@ -12,7 +12,7 @@ from fractions import Fraction
 from typing import Any
 
 from cgtatlas.base.errors import InputError
-from cgtatlas.base.user_input import quoted, tidy, unknown_name, whole_number
+from cgtatlas.base.user_input import quoted, tidy, true_or_false, unknown_name, whole_number
 
 Filters = Mapping[str, Any] | str | Iterable[Any]
 """By column, a value, a list of values or a `range`. Or else conditions that must all hold, each
@@ -68,13 +68,6 @@ def as_integer(value: Any, column: str) -> int:
     raise InputError(f"{column} holds integers, and {quoted(value)} is none")
 
 
-def as_boolean(value: Any, column: str) -> bool:
-    word = str(value).lower()
-    if word not in ("true", "false", "yes", "no", "1", "0"):
-        raise InputError(f"{column} holds true or false, and {quoted(value)} is neither")
-    return word in ("true", "yes", "1")
-
-
 def as_text(value: Any, column: str) -> str:
     # The octal codes 0.6 and 0.60 would be one float.
     if isinstance(value, float | bool | list):
@@ -84,7 +77,7 @@ def as_text(value: Any, column: str) -> str:
 
 _CONVERSIONS: dict[type, Callable[[Any, str], Any]] = {
     int: as_integer,
-    bool: as_boolean,
+    bool: true_or_false,
     str: as_text,
 }
 

@@ -10,8 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from cgtatlas.base.errors import InputError
-from cgtatlas.base.user_input import quoted
-from cgtatlas.store.filters import ORDERS, Condition, as_boolean, as_integer, as_text, number_in
+from cgtatlas.base.user_input import quoted, true_or_false
+from cgtatlas.store.filters import ORDERS, Condition, as_integer, as_text, number_in
 
 Mask = Callable[[pa.ChunkedArray], pa.ChunkedArray]
 """From a column to whether each row meets a condition. A null meets only a test for null."""
@@ -46,7 +46,7 @@ def _value(value: Any, column: str, kind: pa.DataType) -> Any:
     if pa.types.is_integer(kind):
         return as_integer(value, column)
     if pa.types.is_boolean(kind):
-        return as_boolean(value, column)
+        return true_or_false(value, column)
     if pa.types.is_string(kind):
         return as_text(value, column)
     with suppress(TypeError, ValueError, OverflowError):

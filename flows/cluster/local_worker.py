@@ -16,7 +16,7 @@ def dask_setup(worker: object) -> None:
 
 
 class _NoPandas(MetaPathFinder):
-    def find_spec(self, name: str, *where: object) -> None:  # type: ignore[override]
+    def find_spec(self, name: str, *where: object) -> None:
         if name == "pandas":
             raise ModuleNotFoundError(name)
 

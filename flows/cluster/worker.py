@@ -79,11 +79,7 @@ def warm_up(modules: Sequence[str], files: Sequence[SourceFile]) -> None:
                 importlib.import_module(module)
             except (Exception, SystemExit) as error:
                 raise AtlasError(blame(error, [package_of(module)])) from None
-    rows = pa.table({"n": [0]})
-    pq.write_table(rows, pa.BufferOutputStream(), compression="zstd")
-    if any(package_of(module) != "cgtatlas" for module in modules):
-        # A plugin may use pandas, which a local worker has hidden from Arrow.
-        rows.to_pandas()
+    pq.write_table(pa.table({"n": [0]}), pa.BufferOutputStream(), compression="zstd")
     if "cgtatlas.kernels.jit" in sys.modules:
         from cgtatlas.kernels import compiler
 
@@ -117,6 +113,9 @@ def _function_of(step: Step, sources: str, files: Sequence[SourceFile]) -> Calla
                 f" install the same {package_of(step.compute)} everywhere, and restart the workers"
             )
         function: Callable[..., Any] = pkgutil.resolve_name(step.compute)
+    if step.is_plugin:
+        # It may use pandas, which a local worker has hidden from Arrow.
+        pa.table({}).to_pandas()
     return function
 
 
@@ -132,9 +131,8 @@ def _run(location: Location, batch: Batch, order: Order) -> ShardManifest | Fail
     except (StoreError, _CancelledError, _OtherCodeError):
         raise
     except (Exception, SystemExit) as error:
-        cause = (
-            blame(error, [package_of(step.compute)], compute) if step.is_plugin else cause_of(error)
-        )
+        package = package_of(step.compute)
+        cause = blame(error, [package], compute) if step.is_plugin else cause_of(error)
         # Code that cannot be loaded or compiled fails the study, and not each of its items.
         if order.may_fail and compiling and not compiling.has_failed:
             return Failure(order.key, cause)

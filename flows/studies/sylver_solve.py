@@ -11,8 +11,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from cgtatlas.base.errors import InputError
-from cgtatlas.base.user_input import quoted
+from cgtatlas.base.user_input import true_or_false
 from cgtatlas.flows.list_options import position_list, position_names
 from cgtatlas.flows.options import Option, extent
 from cgtatlas.flows.study import Budget, Earlier, Items, Params, Row, Shard, Stage, Step, Study
@@ -186,10 +185,7 @@ def _pack(params: Params, budgets: Mapping[str, Budget]) -> Params:
 
 
 def _boolean(value: Any, folder: Path) -> bool:
-    word = str(value).strip().lower()
-    if word not in ("true", "false", "yes", "no", "1", "0"):
-        raise InputError(f"it must be true or false, not {quoted(value)}")
-    return word in ("true", "yes", "1")
+    return true_or_false(value, "it")
 
 
 def _solutions_agree(one: Row, other: Row) -> bool:

@@ -101,7 +101,7 @@ def test_a_figure_that_fails_is_named_once_the_rest_is_done(store, monkeypatch):
         location.remove(f"figures/{job.name}.csv")
     with monkeypatch.context() as patch:
         patch.setattr(f"{FIRST.module}.{FIRST.attribute}", lambda tables: 1 / 0)
-        with pytest.raises(AtlasError, match=f"{FIRST.name} .ZeroDivisionError"):
+        with pytest.raises(AtlasError, match=rf"{FIRST.name} \(.*\.py:\d+: ZeroDivisionError"):
             report.refresh(location)
     assert location.exists(f"figures/{LAST.name}.csv")
     assert report.refresh(location).drawn == 1

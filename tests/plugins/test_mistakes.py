@@ -31,6 +31,12 @@ MISTAKES = {
     "column": ('"lost": lost_', '"won": lost_', "columns ['lost', 'won']", "def block"),
     "value": ("lost_pairs(heap)}", "2**70}", "pairs.lost is int64", "def block"),
     "float": ("lost_pairs(heap)}", "0.5}", "pairs.lost is int64", "def block"),
+    "float in pandas": (
+        "    return [{",
+        "    import pandas; return pandas.DataFrame({'heap': [start], 'lost': [0.5]}) #",
+        "pairs.lost is int64",
+        "def block",
+    ),
     "key": ('"heap": heap,', '"heap": 1,', "two rows of pairs have the same heap", "def block"),
 }
 
@@ -54,6 +60,13 @@ def test_in_a_helper_beside_it(work, cli, edit):
     (work / "start.py").write_text("def at():\n    return {}['x']")
     edit("pairs.py", BLOCK, "    from start import at; at()\n" + BLOCK)
     assert f"{work}/start.py:2: KeyError" in cli("run", "pairs", "--plugin", "pairs.py").err
+
+
+def test_exact_cuts_nothing_for_a_flag_that_went_to_a_broken_plugin(cli, computed, edit):
+    computed("nim", "--boxes", "2:300")
+    edit("pairs.py", "def plan(params):", "def plan(params)")
+    assert cli("run", "nim", "pairs", "--plugin", "pairs.py", "--blocks", 1, "--exact").status == 1
+    assert set(read_table("nim_closure").max_heap) == {300}
 
 
 def test_a_file_without_a_study(work, cli):

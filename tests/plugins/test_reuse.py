@@ -39,6 +39,19 @@ def test_so_does_an_edit_of_a_helper_beside_it(work, computed, edit):
     assert (computed(*PAIRS), set(read_table("pairs").lost)) == ({"pairs": 3}, {8})
 
 
+def test_two_plugins_that_share_a_helper_both_see_its_edit_on_a_lasting_worker(
+    work, computed, edit
+):
+    (work / "start.py").write_text("AT = 4")
+    edit("pairs.py", "lost_pairs(heap)}", "AT}")
+    edit("pairs.py", "\nPAIRS =", "from start import AT\nPAIRS =")
+    (work / "twins.py").write_text((work / "pairs.py").read_text().replace('"pairs"', '"twins"'))
+    computed(*PAIRS)
+    edit("start.py", "4", "7")
+    computed("twins", "--plugin", "twins.py")
+    assert (computed(*PAIRS), set(read_table("pairs").lost)) == ({"pairs": 3}, {7})
+
+
 def test_a_pinned_version_outlasts_edits_until_it_is_raised(computed, edit, state):
     edit("pairs.py", "plan=plan", "plan=plan, version=1")
     computed(*PAIRS)
