@@ -34,17 +34,15 @@ async def _serve(listener: socket.socket, home: Path) -> None:
     import uvicorn
     from prefect.server.api.server import create_app
     from prefect.server.database import provide_database_interface
-    from sqlalchemy.schema import CreateIndex, CreateTable
 
     # Prefect's own start-up would take seconds to migrate an empty database. It would also start
     # services that keep a history and schedules, which this server does not have.
     database = provide_database_interface()
+    for table in database.Base.metadata.tables.values():
+        # Upserts need the unique ones. Some of the others are declared twice, and cannot be made.
+        table.indexes -= {index for index in table.indexes if not index.unique}
     async with (await database.engine()).begin() as connection:
-        for table in database.Base.metadata.tables.values():
-            await connection.execute(CreateTable(table))
-            # Upserts need these. The others would only speed up searches of a few dozen rows.
-            for index in (index for index in table.indexes if index.unique):
-                await connection.execute(CreateIndex(index, if_not_exists=True))
+        await connection.run_sync(database.Base.metadata.create_all)
     config = uvicorn.Config(
         create_app(ephemeral=True), lifespan="off", log_level="error", timeout_keep_alive=3600
     )
