@@ -1,5 +1,6 @@
 """The cores and the memory that this job was given, which may be far less than its host has."""
 
+import gc
 import math
 import os
 import resource
@@ -112,3 +113,8 @@ def _cgroup_folders(controller: str) -> Iterator[Path]:
             if not controllers or controller in controllers.split(","):
                 own = Path(path.lstrip("/"))
                 yield from (CGROUP_ROOT / controllers / group for group in (own, *own.parents))
+
+
+def collect_garbage_rarely() -> None:
+    """For a process of our own. Imports and long lists make many objects, and little garbage."""
+    gc.set_threshold(100_000)

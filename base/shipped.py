@@ -89,7 +89,7 @@ def _unload(modules: Iterable[str]) -> None:
 @contextmanager
 def temporarily() -> Iterator[None]:
     """Undo at the end all that is installed within, and give a program its own modules back."""
-    earlier, own = shipped.keys() | set(), dict(sys.modules)
+    earlier, own = set(shipped), dict(sys.modules)
     try:
         yield
     finally:

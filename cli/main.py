@@ -13,7 +13,7 @@ from typing import NoReturn
 import click
 
 from cgtatlas.base.errors import AtlasError, InputError
-from cgtatlas.base.resources import process_memory, reserve_little
+from cgtatlas.base.resources import collect_garbage_rarely, process_memory, reserve_little
 from cgtatlas.cli import commands
 from cgtatlas.cli.output import note
 from cgtatlas.kernels.compile_watch import CompileWatcher, compile_watcher
@@ -82,9 +82,8 @@ def _is_out_of_memory(error: BaseException | None) -> bool:
 
 
 def main() -> None:
-    # By default the collector would walk a long list of positions hundreds of times as it grows.
-    gc.set_threshold(100_000)
-    # And at exit it would walk all of Prefect and Dask, for half a second.
+    collect_garbage_rarely()
+    # At exit the collector would walk all of Prefect and Dask, for half a second.
     atexit.register(gc.freeze)
     reserve_little()
     for stream in (sys.stdout, sys.stderr):

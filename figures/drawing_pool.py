@@ -1,6 +1,5 @@
 """Jobs done in this process and, when there are many, in a few others beside it."""
 
-import gc
 import importlib
 import multiprocessing
 import os
@@ -17,7 +16,7 @@ from typing import Any
 from cgtatlas.base.blame import blame, package_of
 from cgtatlas.base.environment import without_main_script
 from cgtatlas.base.errors import AtlasError, StoreError
-from cgtatlas.base.resources import usable_processes
+from cgtatlas.base.resources import collect_garbage_rarely, usable_processes
 from cgtatlas.base.shipped import install
 from cgtatlas.figures import subjects
 from cgtatlas.figures.jobs import Job
@@ -67,9 +66,9 @@ def perform(job: Job, store: Location | str) -> Done:
     return Done(job, tables.reads, facts, files)
 
 
-def _follow_parent() -> None:
-    """End with the parent, even if it is killed."""
-    gc.set_threshold(100_000)
+def _start_process() -> None:
+    """It ends with the parent, even if that is killed."""
+    collect_garbage_rarely()
 
     def watch() -> None:
         if parent := multiprocessing.parent_process():
@@ -104,7 +103,7 @@ def perform_all(jobs: Sequence[Job], location: Location) -> Generator[Done]:
     waiting = deque(jobs)
     running: set[Future[Done]] = set()
     # Forking would copy the locks that Prefect's and Arrow's threads hold.
-    pool = ProcessPoolExecutor(spare, multiprocessing.get_context("spawn"), _follow_parent)
+    pool = ProcessPoolExecutor(spare, multiprocessing.get_context("spawn"), _start_process)
     try:
         while waiting or running:
             while len(running) < min(spare * QUEUED_PER_PROCESS, len(waiting)):

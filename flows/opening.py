@@ -30,7 +30,7 @@ def _add_bounds(location: Location) -> None:
     for name in table_names(location):
         with suppress(MissingFileError, DamagedFileError):
             table = TableManifest.read(location, name)
-            if (bounds := part_bounds(location, table)) != table.bounds:
+            if (bounds := part_bounds(location, table.parts, table.bounds)) != table.bounds:
                 write_record(location, table_path(name), vars(replace(table, bounds=bounds)))
 
 

@@ -8,8 +8,8 @@ from functools import cached_property
 from typing import Any
 
 from cgtatlas.base.digest import digest_of
-from cgtatlas.store.bounds import part_bounds
-from cgtatlas.store.filters import Bounds, Condition, Filters, conditions_of, may_match
+from cgtatlas.store.bounds import matching_parts, part_bounds
+from cgtatlas.store.filters import Bounds, Condition, Filters, conditions_of
 from cgtatlas.store.location import Location
 from cgtatlas.store.manifest import KEY_DIGITS, StoredFile, TableManifest
 
@@ -26,12 +26,12 @@ class Selection:
     @classmethod
     def of(cls, location: Location, table: TableManifest) -> Selection:
         filled = tuple(part for part in table.parts if part.rows)
-        return cls(table.name, filled, bounds=part_bounds(location, table))
+        return cls(table.name, filled, bounds=part_bounds(location, filled, table.bounds))
 
     def where(self, filters: Filters | None = None, **values: Any) -> Selection:
         """Those of its rows that match, as in `where(genus=10)` or `where("genus<=10")`."""
         more = conditions_of(filters) + conditions_of(values)
-        files = tuple(f for f in self.files if may_match(more, self.bounds.get(f.sha256, {})))
+        files = matching_parts(self.files, self.bounds, more)
         return replace(self, files=files, conditions=self.conditions + more)
 
     def parts(self) -> list[Selection]:

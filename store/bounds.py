@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from cgtatlas.store.filters import Bounds
+from cgtatlas.store.filters import Bounds, Condition, may_match
 from cgtatlas.store.location import Location, MissingFileError
-from cgtatlas.store.manifest import StoredFile, TableManifest
+from cgtatlas.store.manifest import StoredFile
 
 if TYPE_CHECKING:
     import pyarrow.parquet as pq
 
 _LONGEST_TEXT = 32
-_REMOTE_READERS = 16
 
 
 def bounds_in(footer: pq.FileMetaData, groups: Iterable[int]) -> Bounds:
@@ -34,7 +32,7 @@ def _is_kept(value: Any) -> bool:
     return isinstance(value, int) or (isinstance(value, str) and len(value) <= _LONGEST_TEXT)
 
 
-def read_bounds(location: Location, files: Sequence[StoredFile]) -> dict[str, Bounds]:
+def _read_bounds(location: Location, files: Sequence[StoredFile]) -> dict[str, Bounds]:
     """By SHA-256, from the footers. An unreadable file is left out, for a reader to name."""
     if not files:
         return {}
@@ -48,12 +46,20 @@ def read_bounds(location: Location, files: Sequence[StoredFile]) -> dict[str, Bo
             return bounds_in(footer, range(footer.num_row_groups))
         return None
 
-    with ThreadPoolExecutor(_REMOTE_READERS) as readers:
-        found = map(read, files) if location.root else readers.map(read, files)
-        return {f.sha256: b for f, b in zip(files, found, strict=True) if b is not None}
+    found = location.read_each(read, files)
+    return {f.sha256: b for f, b in zip(files, found, strict=True) if b is not None}
 
 
-def part_bounds(location: Location, table: TableManifest) -> dict[str, Bounds]:
-    """By SHA-256. Before format 4 a manifest had none, and the footers must be read."""
-    lacking = [part for part in table.parts if part.sha256 not in table.bounds]
-    return {**table.bounds, **read_bounds(location, lacking)}
+def part_bounds(
+    location: Location, parts: Sequence[StoredFile], known: Mapping[str, Bounds]
+) -> dict[str, Bounds]:
+    """By SHA-256. Those that no manifest has, as before format 4, are read from the footers."""
+    lacking = [part for part in parts if part.sha256 not in known]
+    return {**known, **_read_bounds(location, lacking)}
+
+
+def matching_parts(
+    parts: Iterable[StoredFile], bounds: Mapping[str, Bounds], conditions: Sequence[Condition]
+) -> tuple[StoredFile, ...]:
+    """Those that may hold a row that meets the conditions."""
+    return tuple(part for part in parts if may_match(conditions, bounds.get(part.sha256, {})))

@@ -41,3 +41,8 @@ def _feed(streams: dict[str, Any], name: str, values: pa.Array, *, has_nulls: bo
     else:
         width = values.type.bit_width // 8
         streams[name].update(values.buffers()[1].slice(values.offset * width, len(values) * width))
+
+
+def lists_as_text(values: pa.Array) -> pa.Array:
+    """Arrow cannot compare lists, so each becomes one text."""
+    return pc.binary_join(values.cast(pa.list_(pa.string())), "\0")

@@ -55,7 +55,7 @@ def _bounds(
         kept = {part.sha256 for part in old.parts if part.path in found}
         kept &= {file.sha256 for file in sources}
         known = {sha256: bounds for sha256, bounds in old.bounds.items() if sha256 in kept}
-    return part_bounds(location, TableManifest(name, None, {}, tuple(sources), known))
+    return part_bounds(location, sources, known)
 
 
 def commit_table(

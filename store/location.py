@@ -6,13 +6,19 @@ import io
 import math
 import shutil
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
 
 from cgtatlas.base.errors import FatalError, StoreError
 from cgtatlas.store.checksum import Checksum
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_REMOTE_READERS = 16
 
 
 class MissingFileError(StoreError):
@@ -78,6 +84,13 @@ class Location(ABC):
     def read(self, path: str) -> bytes:
         with self.open(path) as file:
             return file.read()
+
+    def read_each(self, read: Callable[[Item], Result], items: Iterable[Item]) -> Sequence[Result]:
+        """For many small reads, in order. Remote ones overlap, since each mostly waits."""
+        if self.root is not None:
+            return [read(item) for item in items]
+        with ThreadPoolExecutor(_REMOTE_READERS) as readers:
+            return tuple(readers.map(read, items))
 
     def checked(self, path: str, expected: Checksum) -> BinaryIO:
         """A seekable stream of the file, whose every byte has been checked. It needs no closing."""

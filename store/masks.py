@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from cgtatlas.base.errors import InputError
 from cgtatlas.base.user_input import quoted, true_or_false
+from cgtatlas.store.content import lists_as_text
 from cgtatlas.store.filters import ORDERS, Condition, as_integer, as_text, number_in
 
 Mask = Callable[[pa.ChunkedArray], pa.ChunkedArray]
@@ -30,7 +31,7 @@ def mask_of(condition: Condition, kind: pa.DataType) -> Mask:
     if pa.types.is_list(kind):
         is_one_list = given and all(isinstance(value, int) for value in given)
         lists = [list(given)] if is_one_list else given
-        is_among = _among_lists([_items(value, column, kind.value_type) for value in lists])
+        is_among = _among_lists([_items(value, column, kind.value_type) for value in lists], kind)
     else:
         is_among = _among([_value(value, column, kind) for value in given], kind)
 
@@ -78,19 +79,10 @@ def _among(wanted: Sequence[Any], kind: pa.DataType) -> Mask:
     return lambda values: pc.is_in(values, choices)
 
 
-def _among_lists(wanted: Sequence[list[Any]]) -> Mask:
-    """Arrow cannot compare lists, so each becomes one text."""
-
-    def joined(values: Any) -> Any:
-        return pc.binary_join(values.cast(pa.list_(pa.string())), "\0")
-
-    def mask(values: pa.ChunkedArray) -> pa.ChunkedArray:
-        fitting = [
-            items for items in wanted if all(_fits(i, values.type.value_type) for i in items)
-        ]
-        return pc.is_in(joined(values), joined(pa.array(fitting, values.type)))
-
-    return mask
+def _among_lists(wanted: Sequence[list[Any]], kind: pa.DataType) -> Mask:
+    fitting = [items for items in wanted if all(_fits(item, kind.value_type) for item in items)]
+    choices = lists_as_text(pa.array(fitting, kind))
+    return lambda values: pc.is_in(lists_as_text(values), choices)
 
 
 def _ordering(condition: Condition, kind: pa.DataType) -> Mask:

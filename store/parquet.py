@@ -7,12 +7,11 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from cgtatlas.base.errors import AtlasError
 from cgtatlas.schemas.table import Table
-from cgtatlas.store.content import content_hash
+from cgtatlas.store.content import content_hash, lists_as_text
 from cgtatlas.store.location import Location
 from cgtatlas.store.manifest import StoredFile
 
@@ -61,7 +60,7 @@ def _sortable(values: pa.Array) -> Any:
     if pa.types.is_integer(values.type) and not values.null_count:
         return values.to_numpy()
     if pa.types.is_list(values.type):
-        values = pc.binary_join(values.cast(pa.list_(pa.string())), "\0")
+        values = lists_as_text(values)
     return values.dictionary_encode(null_encoding="encode").indices.to_numpy()
 
 

@@ -1,14 +1,11 @@
 """The finished shards that a store holds of one study, and their keys."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from cgtatlas.base.digest import digest_of
 from cgtatlas.store.location import DamagedFileError, Location, MissingFileError
 from cgtatlas.store.manifest import KEY_DIGITS, SHARD_FILE, ShardManifest, shard_path
-
-_REMOTE_READERS = 16
 
 
 def inputs_digest(keys: Sequence[str]) -> str:
@@ -35,10 +32,8 @@ class StoredShards:
         """By key, for those of the keys that are finished. By default, for all."""
         wanted = sorted(self.keys()) if keys is None else keys
         listed = [key for key in wanted if shard_path(self._study, key) in self.sizes]
-        with ThreadPoolExecutor(_REMOTE_READERS) as readers:
-            is_local = self._location.root is not None
-            found = map(self._whole, listed) if is_local else readers.map(self._whole, listed)
-            return {manifest.key: manifest for manifest in found if manifest}
+        found = self._location.read_each(self._whole, listed)
+        return {manifest.key: manifest for manifest in found if manifest}
 
     def _whole(self, key: str) -> ShardManifest | None:
         try:

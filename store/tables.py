@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -54,10 +54,10 @@ def table_owner(location: Location, name: str) -> str | None:
     return None
 
 
-def table_declarations(location: Location) -> dict[str, Table]:
-    """Today's, and for the tables of a plugin that is not loaded, what the store has kept."""
+def table_declarations(location: Location, names: Iterable[str]) -> dict[str, Table]:
+    """Today's. For any of these tables whose plugin is not loaded, what the store has kept."""
     declared = declared_tables()
-    for name in table_names(location):
+    for name in names:
         with suppress(MissingFileError, DamagedFileError):
             if name not in declared and (study := table_owner(location, name)):
                 commit = StudyRecord.read(location, study).commit

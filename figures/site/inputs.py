@@ -22,7 +22,7 @@ def templates() -> dict[str, str]:
 def site_code(figures: ProductFolder, contents: Contents) -> str:
     code = fingerprint("cgtatlas.figures.site.build")
     subjects = [subject.as_record() for subject in subjects_of(figures).values()]
-    tables = table_declarations(figures.location)
+    tables = table_declarations(figures.location, contents)
     declarations = [subjects, {name: tables.get(name) for name in contents}]
     return digest_of([code, templates(), declarations, figures.products, contents])
 

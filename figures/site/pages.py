@@ -82,5 +82,5 @@ def render_pages(
         pages |= page(name, "subject", subject=subject)
     pages |= page("claims")
     pages |= page("survey", survey=read_survey(figures.location, manifests))
-    pages |= page("data", declared=table_declarations(figures.location))
+    pages |= page("data", declared=table_declarations(figures.location, manifests))
     return {f"site/{name}": text.encode() for name, text in pages.items()}

@@ -1,16 +1,16 @@
 """Dask imports this in each local worker as it starts. Nobody else uses such a process."""
 
-import gc
 import os
 import sys
 from importlib.abc import MetaPathFinder
+
+from cgtatlas.base.resources import collect_garbage_rarely
 
 
 def dask_setup(worker: object) -> None:
     # A worker shares the command's output, where a plugin's `print` would spoil the JSON.
     os.dup2(2, 1)
-    # Importing and compiling make millions of objects, and few of them are garbage.
-    gc.set_threshold(100_000)
+    collect_garbage_rarely()
     if "pandas" not in sys.modules:
         _spare_arrow_pandas()
 

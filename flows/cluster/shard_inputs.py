@@ -17,7 +17,6 @@ from cgtatlas.flows.selection import Selection
 from cgtatlas.schemas.table import Table
 from cgtatlas.shard import Facts
 from cgtatlas.store.checksum import Checksum
-from cgtatlas.store.filters import Bounds
 from cgtatlas.store.host_cache import cached_file
 from cgtatlas.store.location import DamagedFileError, Location
 from cgtatlas.store.manifest import ShardManifest, StoredFile, TableManifest
@@ -91,7 +90,7 @@ class StoredInputs:
         if parts := list(self.parts(role, table, columns)):
             return pa.concat_tables(parts)
         nothing = table.arrow_schema().empty_table() if table else pa.table({})
-        return nothing.select(columns) if table and columns else nothing
+        return nothing.select(columns) if table and columns is not None else nothing
 
     def parts(
         self, role: str, table: Table | None = None, columns: Sequence[str] | None = None
@@ -111,16 +110,13 @@ class StoredInputs:
             yield read_parquet(_local_path(self.location, file), columns)
 
     def _selected(self, rows: Selection, columns: Sequence[str] | None) -> Iterator[pa.Table]:
-        from cgtatlas.store.scan import scan
+        from cgtatlas.store.scan import scan, scan_parts
 
         if not rows.files:
             whole = TableManifest.read(self.location, rows.table)
             yield next(scan(self.location, whole, columns, rows.conditions))
             return
-        # The plan has passed over the parts that cannot match.
-        bounds: dict[str, Bounds] = {file.sha256: {} for file in rows.files}
-        chosen = TableManifest(rows.table, None, {}, rows.files, bounds)
-        for piece in scan(self.location, chosen, columns, rows.conditions):
+        for piece in scan_parts(self.location, rows.table, rows.files, columns, rows.conditions):
             self.pause()
             yield piece
 

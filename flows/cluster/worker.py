@@ -9,7 +9,7 @@ import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from contextvars import copy_context
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 import pyarrow as pa
@@ -104,6 +104,12 @@ def _finished(location: Location, batch: Batch, order: Order) -> ShardManifest |
     return None
 
 
+@cache
+def _show_arrow_pandas() -> None:
+    """A plugin may use pandas, which a local worker has hidden from Arrow."""
+    pa.table({}).to_pandas()
+
+
 def _function_of(step: Step, sources: str, files: Sequence[SourceFile]) -> Callable[..., Any]:
     with importing:
         install(files)
@@ -114,8 +120,7 @@ def _function_of(step: Step, sources: str, files: Sequence[SourceFile]) -> Calla
             )
         function: Callable[..., Any] = pkgutil.resolve_name(step.compute)
     if step.is_plugin:
-        # It may use pandas, which a local worker has hidden from Arrow.
-        pa.table({}).to_pandas()
+        _show_arrow_pandas()
     return function
 
 

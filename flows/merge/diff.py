@@ -67,7 +67,7 @@ class _Side:
         if isinstance(self.location, Release):
             table = self.location.tables.get(name)
             return table.declaration.key if table else ()
-        declared = table_declarations(self.location).get(name)
+        declared = table_declarations(self.location, [name] if name in self.names else []).get(name)
         return declared.key if declared else ()
 
 

@@ -140,6 +140,11 @@ class Plan:
         files = ((m.key, m.tables[table]) for m in manifests if table in m.tables)
         return {key: file for key, file in files if file.rows}
 
+    @property
+    def declared(self) -> Declared | None:
+        study = self.study
+        return Declared(study.summary, tuple(study.tables)) if study.is_plugin else None
+
     def as_commit(self) -> Commit:
         return Commit(
             self.params,
@@ -147,9 +152,7 @@ class Plan:
             {table.name: list(self.sources(table.name)) for table in self.study.tables},
             {shard.key: shard.manifest for shard in self.shards if shard.manifest},
             self.failures,
-            Declared(self.study.summary, tuple(self.study.tables))
-            if self.study.is_plugin
-            else None,
+            self.declared,
         )
 
     def is_committed(self, commit: Commit | None) -> bool:

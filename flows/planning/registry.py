@@ -5,6 +5,7 @@ import pkgutil
 from collections.abc import Iterable, Mapping, Sequence
 from contextvars import ContextVar
 from difflib import get_close_matches
+from functools import cache
 from typing import NamedTuple
 
 from cgtatlas.base.errors import AtlasError, InputError
@@ -23,9 +24,13 @@ class Added(NamedTuple):
 added_studies: ContextVar[Added] = ContextVar("added_studies", default=Added({}, ()))  # noqa: B039 (never changed)
 
 
+@cache
+def _own_names() -> list[str]:
+    return sorted(module.name for module in pkgutil.iter_modules(studies.__path__))
+
+
 def study_names() -> list[str]:
-    own = sorted(module.name for module in pkgutil.iter_modules(studies.__path__))
-    return [*own, *added_studies.get().studies]
+    return [*_own_names(), *added_studies.get().studies]
 
 
 def load_study(name: str) -> Study:

@@ -74,7 +74,7 @@ def _state(location: Location, name: str, goal: Params, commit: Commit) -> str:
     has_work = commit.params != goal or not plan.keys <= commit.labels.keys()
     # So does a change in a table that it reads.
     has_work |= bool(plan.study.reads) and (plan.awaits_inputs or plan.keys != commit.labels.keys())
-    has_work |= plan.as_commit().declared != commit.declared
+    has_work |= plan.declared != commit.declared
     return "unfinished" if has_shards and has_work else "damaged"
 
 

@@ -20,9 +20,9 @@ Item = TypeVar("Item")
 
 
 class UnfitError(AtlasError):
-    def __init__(self, problem: object, name: str = "") -> None:
+    def __init__(self, problem: str, name: str = "") -> None:
         """`name` is a text in the plugin's file that shows where."""
-        super().__init__(str(problem))
+        super().__init__(problem)
         self.name = name
 
     def line_in(self, module: ModuleType) -> int:

@@ -29,7 +29,7 @@ class Found:
     root: Path | None = None
     """The folder of its own modules. None if it is installed, as it then must be on workers."""
     file: Path | None = None
-    """Set where the file's name is not its module's."""
+    """Set if it was named by its file, whose name may be no module's."""
 
     def files(self, modules: Iterable[str] = ()) -> tuple[SourceFile, ...]:
         """Its own module and these, with all of its own that they import. None of them is run."""

@@ -75,7 +75,7 @@ def publish(publication: Publication, report: Report, watcher: Watcher) -> Datas
         settings = with_own_doi(publication.settings, destination, parents, watcher.note)
         shown = report(store)
         manifests = _public_tables(store, studies)
-        declared = table_declarations(store)
+        declared = table_declarations(store, (manifest.name for manifest in manifests))
         tables = [ReleasedTable(declared[m.name], m.study, m.rows, m.content) for m in manifests]
         small = [t for t, m in zip(tables, manifests, strict=True) if _is_small(m)]
         paths = [*(t.path for t in tables), *(t.csv_path for t in small), *shown]
