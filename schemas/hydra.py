@@ -3,6 +3,7 @@
 from cgtatlas.schemas.table import Column, Table
 
 _TREE = Column("tree", "string", "The hydra at the start, with a pair of brackets for each node.")
+_ORDINAL = Column("ordinal", "string", "Its ordinal, in Cantor normal form.")
 
 HYDRA_FIGHTS = Table(
     "hydra_fights",
@@ -11,7 +12,7 @@ HYDRA_FIGHTS = Table(
         _TREE,
         Column("nodes", "int32", "Its nodes, the root included."),
         Column("depth", "int32", "The edges from the root to its deepest head."),
-        Column("ordinal", "string", "Its ordinal, in Cantor normal form."),
+        _ORDINAL,
         Column("is_finished", "bool", "Whether the fight ended within the budget."),
         Column(
             "chops",
@@ -22,6 +23,13 @@ HYDRA_FIGHTS = Table(
         Column("steps", "int32", "The runs of chops on equal branches that were played."),
         Column("has_ordinal_fallen", "bool", "Whether every step lowered the ordinal."),
     ),
+    key=("tree",),
+)
+
+HYDRA_EXACT = Table(
+    "hydra_exact",
+    "The exact length of the fight with every hydra of at most five nodes.",
+    (_TREE, _ORDINAL, Column("chops", "string", "The length of the fight, in decimal.")),
     key=("tree",),
 )
 

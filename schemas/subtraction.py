@@ -45,6 +45,13 @@ GAMES = Table(
     key=("game",),
 )
 
+WIDER = Table(
+    "subtraction_wider",
+    "Every subtraction set of numbers up to 10, with its proved period and its description.",
+    tuple(column for column in GAMES.columns if column.name not in ("heaps", "grundy_values")),
+    key=("game",),
+)
+
 CRITERION = Table(
     "subtraction_criterion",
     "Where Bouton's criterion for Nim errs when it is applied to the heap sizes of another game.",

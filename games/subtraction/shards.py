@@ -12,7 +12,7 @@ from cgtatlas.kernels.subtraction.criterion import count_errors
 from cgtatlas.schemas.subtraction import CRITERION, GAMES
 from cgtatlas.shard import Facts, ShardContext, ShardResult
 from cgtatlas.subtraction.descriptions import KINDS, description_ranks
-from cgtatlas.subtraction.solving import Solutions, solve_all
+from cgtatlas.subtraction.solving import solve_all
 
 Games = NDArray[np.int32]
 _CRITERION_BATCH = 8192
@@ -57,31 +57,29 @@ def _survey(
     context: ShardContext, games: Games, heaps: int, criterion_heap: int, resumes: bool
 ) -> ShardResult:
     """If it `resumes`, the input `earlier` has the same games under other limits."""
-    names = _names(games)
     if resumes:
-        rows = _resumed_rows(context, names, games, heaps)
+        rows = _resumed_rows(context, games, heaps)
         criterion = context.read("earlier", CRITERION)
     else:
-        rows = _game_rows(names, games, solve_all(games, heaps, context.pause), heaps)
+        rows = solved_rows(context, games, heaps)
     if not resumes or criterion["max_heap"][0].as_py() != criterion_heap:
         errors = []
         for first in range(0, len(games), _CRITERION_BATCH):
             batch = games[first : first + _CRITERION_BATCH]
             errors.append(_criterion_errors(batch, criterion_heap))
             context.pause()
-        criterion = _criterion_rows(names, np.concatenate(errors), criterion_heap)
+        criterion = _criterion_rows(rows["game"], np.concatenate(errors), criterion_heap)
     return ShardResult({GAMES: rows, CRITERION: criterion}, facts_of(rows))
 
 
-def _resumed_rows(context: ShardContext, names: pa.Array, games: Games, heaps: int) -> pa.Table:
+def _resumed_rows(context: ShardContext, games: Games, heaps: int) -> pa.Table:
     """Search only the games whose earlier row this limit would change."""
     earlier = context.read("earlier", GAMES)
     used, is_proved = earlier["heaps"].to_numpy(), earlier["period"].is_valid().to_numpy()
     again = np.flatnonzero(np.where(is_proved, used > heaps, used != heaps))
     if not len(again):
         return earlier
-    solutions = solve_all(games[again], heaps, context.pause)
-    new = _game_rows(names.take(again), games[again], solutions, heaps)
+    new = solved_rows(context, games[again], heaps)
     order = np.arange(len(games))
     order[again] = len(games) + np.arange(len(again))
     return pa.concat_tables([earlier, new]).take(order)
@@ -92,14 +90,16 @@ def _names(games: Games) -> pa.Array:
     return pc.binary_join_element_wise("{", pc.binary_join_element_wise(*moves, ","), "}", "")
 
 
-def _game_rows(names: pa.Array, games: Games, solved: Solutions, limit: int) -> pa.Table:
+def solved_rows(context: ShardContext, games: Games, limit: int) -> pa.Table:
+    """A row of `subtraction_games` for each row of moves."""
+    solved = solve_all(games, limit, context.pause)
     is_open = solved.periods == 0
     lengths = solved.preperiods + solved.periods
     ranks = description_ranks(solved.preperiods, solved.periods, solved.max_values)
     offsets = pa.array(np.append(0, lengths.cumsum()), pa.int32())
     return GAMES.from_columns(
         {
-            "game": names,
+            "game": _names(games),
             "move_count": np.full(len(games), games.shape[1]),
             "max_move": games[:, -1],
             "status": pc.if_else(is_open, "open", "proved"),

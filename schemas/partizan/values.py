@@ -2,7 +2,11 @@
 
 from cgtatlas.schemas.table import Column, Table
 
-VALUE_ID = Column("value_id", "int16", "The value's place, from 0, by birthday and then by text.")
+VALUE_ID = Column(
+    "value_id",
+    "int16",
+    "The value's place, from 0: by birthday, then by the length of `canonical`, then by its text.",
+)
 CANONICAL = Column(
     "canonical",
     "string",
@@ -92,10 +96,21 @@ VALUES = Table(
         ),
         AUCTION_WINNER,
         *STOPS,
-        Column("temperature", "string", "For a number with denominator d, it is -1/d."),
+        Column(
+            "temperature",
+            "string",
+            "How urgent a move is: the least tax on each move that cools the value to a number, up "
+            "to an infinitesimal. For a number with denominator d, it is -1/d.",
+        ),
         Column("mean", "string", "The mean value: the mast of the thermograph."),
         *KINDS,
-        Column("atomic_weight", "string", "Null unless the value is all-small.", nullable=True),
+        Column(
+            "atomic_weight",
+            "string",
+            "How many copies of ↑ the value is nearest to, as a canonical form. Null unless the "
+            "value is all-small.",
+            nullable=True,
+        ),
         Column("negative", "string", "The canonical form of the value's negative."),
         Column("level", "int8", "The steps in the longest chain of day-3 values below it."),
         Column("left_options", "list<int16>", "The `value_id` of each of Left's options."),

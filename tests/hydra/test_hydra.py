@@ -126,3 +126,13 @@ def test_the_study(stored):
     assert fights.has_ordinal_fallen.all()
     chops = stored.table("hydra_chops")
     assert list(chops[chops.tree == "(((())))"].nodes_after) == naive.sizes("(((())))", 99)
+
+
+def test_every_small_hydra_has_its_exact_length(stored):
+    exact = stored.table("hydra_exact").set_index("tree").chops
+    assert len(exact) == 1 + 1 + 2 + 4 + 9
+    for tree, chops in exact[exact.str.len() <= 3].items():
+        assert int(chops) == len(naive.sizes(tree, 999))
+    bounds = stored.table("hydra_fights").set_index("tree").loc[exact.index]
+    assert exact[bounds.is_finished].equals(bounds.chops[bounds.is_finished])
+    assert exact[~bounds.is_finished].map(len).to_dict() == {"((((()))))": 13_597}

@@ -19,6 +19,7 @@ from tests.stores import contents, interrupt, shard_files
 RUNS = {
     "day4": [{"draws": 7}, {"draws": 20}],
     "hydra": [{"max_nodes": 6, "max_steps": 3}, {"max_nodes": 5, "max_steps": 50, "max_digits": 2}],
+    "hydra_exact": [{}, {}],
     "nim": [{"boxes": "2:7 3:3"}, {"boxes": "2:3 3:7 4:2"}],
     "octal": [
         {"codes": "0.6 0.77 0.04", "heaps": "50 0.6=5000"},
@@ -28,6 +29,7 @@ RUNS = {
         {"family": "2:5", "sets": "{2,5,70}", "heaps": 9, "criterion_heap": 4},
         {"family": "3:4", "heaps": 100, "criterion_heap": 3},
     ],
+    "subtraction_wider": [{}, {}],
     "sums": [{}, {}],
     "sylver": [{"max_genus": 9, "rows_genus": 4}, {"max_genus": 6, "rows_genus": 6}],
     "sylver_pairing": [{"max_genus": 7, "census_genus": 3}, {"max_genus": 4, "census_genus": 6}],

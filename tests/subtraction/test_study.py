@@ -109,3 +109,12 @@ def test_spellings_of_sets(typed):
 def test_a_bad_family_is_refused(typed, cause):
     with pytest.raises(InputError, match=cause):
         OPTIONS["family"].parse(typed, Path())
+
+
+def test_the_wider_family_matches_the_definition(stored):
+    games = stored.table("subtraction_wider")
+    assert games.game.nunique() == len(games) == 2**10 - 1
+    for row in games[games.max_move <= 8].itertuples():
+        moves = moves_of(row.game)
+        assert (row.preperiod, row.period) == naive.period(moves)
+        assert row.description == naive.description(moves)

@@ -46,6 +46,7 @@ def test_the_length_of_a_shortlist(stored):
     [
         ("least", "frobenius_left", 24.9),
         ("least", "surviving_replies", 24.7),
+        # The essays have neither of these. They are our own, and a second program gave the same.
         ("most", "multiplicity_left", 28.1),
         ("most", "parity_left", 31.4),
     ],
