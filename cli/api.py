@@ -11,12 +11,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from cgtatlas.base.errors import InputError
-from cgtatlas.base.user_input import quoted
 from cgtatlas.cli.guest import as_a_guest
 from cgtatlas.cli.interrupts import interruptible
 from cgtatlas.flows.cluster.client import Cluster
 from cgtatlas.flows.pipeline import make_job, run_job
-from cgtatlas.flows.plugins.loading import with_plugins
+from cgtatlas.flows.plugins.loading import plugin_names, with_plugins
 from cgtatlas.flows.prefect.connection import prefect_orchestrator
 from cgtatlas.flows.run_report import RunReport, forecast_of, report_of
 from cgtatlas.flows.study_run import Orchestrator
@@ -59,7 +58,7 @@ def run(
             " your own goes in a file, which plugins= names"
         )
     file = None if config is None else Path(config).expanduser()
-    with _one_at_a_time, with_plugins(_names_of(plugins), file) as settings:
+    with _one_at_a_time, with_plugins(plugin_names(plugins), file) as settings:
         job = make_job(
             settings,
             studies,
@@ -88,14 +87,6 @@ def run(
 
                 return as_subflow(job, work)
             return work(prefect_orchestrator)
-
-
-def _names_of(plugins: object) -> list[str]:
-    if isinstance(plugins, str | os.PathLike):
-        return [os.fspath(plugins)]
-    if not isinstance(plugins, Iterable):
-        raise InputError(f"a plugin is named by its file or its module, not by {quoted(plugins)}")
-    return [name for plugin in plugins for name in _names_of(plugin)]
 
 
 def _as_in_toml(value: Any) -> Any:

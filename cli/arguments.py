@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 import click
 
+from cgtatlas.base.output_file import output_path
 from cgtatlas.store import DEFAULT_STORE
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -23,12 +24,25 @@ store_option = click.option(
 )
 
 
+def _checked_output(context: click.Context, flag: click.Parameter, name: str | None) -> str | None:
+    return None if name is None or name == "-" else str(output_path(name))
+
+
+output_option = click.option(
+    "--output",
+    "-o",
+    metavar="FILE",
+    callback=_checked_output,
+    help="Write to this file, in UTF-8, in place of standard output.",
+)
+
+
 def _checked_figure(context: click.Context, flag: click.Parameter, name: str | None) -> str | None:
     """A bad name is refused before a long search, not after it."""
     if name is not None:
-        from cgtatlas.figures.draw import figure_path
+        from cgtatlas.figures.drawing import IMAGE_KINDS
 
-        figure_path(name)
+        output_path(name, IMAGE_KINDS)
     return name
 
 

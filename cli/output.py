@@ -1,10 +1,20 @@
 """Results go to standard output, and everything else to standard error."""
 
 import json
+import sys
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+from typing import Any, BinaryIO
 
 import click
+
+from cgtatlas.base.output_file import writing
+
+
+def results(output: str | None) -> AbstractContextManager[BinaryIO]:
+    """The file of `--output`, or else standard output."""
+    return writing(Path(output)) if output else nullcontext(sys.stdout.buffer)
 
 
 def print_json(result: object, default: Callable[[Any], object] | None = None) -> None:

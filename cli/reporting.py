@@ -2,26 +2,35 @@
 
 import shutil
 import textwrap
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import click
 
 from cgtatlas.base.user_input import unknown_name
-from cgtatlas.figures import ledger, report
+from cgtatlas.figures import report
+from cgtatlas.figures.claims import ledger
+from cgtatlas.figures.spellings import as_typed
 from cgtatlas.figures.words import counted
 from cgtatlas.schemas.claims import STATUSES
 
 _STATUS_WIDTH = max(map(len, STATUSES)) + 2
+_SEARCHED = ("id", "essay", "subject", "statement", "published", "computed", "counterexample")
 
 
 def summary_line(summary: report.ReportSummary) -> str:
     skipped = f", {summary.skipped} skipped for want of data" if summary.skipped else ""
     figures = f"{counted(summary.drawn, 'figure')} drawn, {summary.reused} reused{skipped}"
-    return f"{figures}; {_tally_line(summary.claims)}"
+    return f"{figures}; {_tally_line(summary.claims, len(summary.claims_failing_further))}"
 
 
-def _tally_line(counts: dict[str, int]) -> str:
+def tally_text(counts: Mapping[str, int], failing_further: int) -> str:
     parts = ", ".join(f"{count} {status}" for status, count in counts.items() if count)
+    further = f"; further on, {failing_further} of the reproduced fail"
+    return parts + further * bool(failing_further)
+
+
+def _tally_line(counts: Mapping[str, int], failing_further: int) -> str:
+    parts = tally_text(counts, failing_further)
     return counted(sum(counts.values()), "claim") + (parts and f": {parts}")
 
 
@@ -33,25 +42,29 @@ def claim_filter(words: Sequence[str], statuses: Sequence[str]) -> Callable[[led
         raise unknown_name("status", status, known)
 
     def is_wanted(claim: ledger.Row) -> bool:
-        text = " ".join(claim[name] for name in ("id", "essay", "subject", "statement")).casefold()
+        text = as_typed(" ".join(str(claim[name] or "") for name in _SEARCHED))
         has_status = not wanted or bool(wanted & {claim["status"], claim["further_status"]})
-        return has_status and all(word.casefold() in text for word in words)
+        return has_status and all(word in text for word in as_typed(" ".join(words)).split())
 
     return is_wanted
 
 
-def _details(claim: ledger.Row, *, in_full: bool) -> Iterator[tuple[str, str]]:
-    is_surprising = claim["status"] in STATUSES[1:3] or claim["further_status"] == "fails"
+def _details(claim: ledger.Row, *, in_full: bool) -> Iterator[tuple[str, str | None]]:
+    is_surprising = ledger.disagrees(claim) or ledger.fails(claim)
     if in_full or is_surprising:
         yield "claim", claim["statement"]
     yield "published", claim["published"]
-    yield "computed", claim["reason"] if claim["computed"] is None else claim["computed"]
+    yield "computed", claim["computed"] or claim["reason"]
+    yield "why", claim["explanation"]
     if claim["further_status"] == "fails":
         yield "further", f"fails: {claim['counterexample']} (checked to {claim['reach']})"
     elif claim["further_status"]:
         yield "further", f"holds to {claim['reach']}"
+    if in_full or is_surprising:
+        yield "assumption", claim["assumption"]
     if in_full:
-        yield "definition", claim["definition"]
+        yield from ((name, claim[name]) for name in ("definition", "section", "figure"))
+        yield "tables", ", ".join(claim["tables"] or ())
 
 
 def print_claims(claims: Sequence[ledger.Row], *, in_full: bool) -> None:
@@ -61,5 +74,7 @@ def print_claims(claims: Sequence[ledger.Row], *, in_full: bool) -> None:
         click.echo(f"{claim['status']:{_STATUS_WIDTH}}{claim['id']}{warning}")
         for label, text in _details(claim, in_full=in_full):
             first, rest = f"    {label}".ljust(_STATUS_WIDTH), " " * _STATUS_WIDTH
-            click.echo(textwrap.fill(text, width, initial_indent=first, subsequent_indent=rest))
-    click.echo("\n" * bool(claims) + _tally_line(ledger.tally(claims)))
+            if text:
+                click.echo(textwrap.fill(text, width, initial_indent=first, subsequent_indent=rest))
+    further = sum(claim["further_status"] == "fails" for claim in claims)
+    click.echo("\n" * bool(claims) + _tally_line(ledger.tally(claims), further))

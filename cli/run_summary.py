@@ -5,6 +5,7 @@ from typing import Any
 
 from cgtatlas.base.units import time_text
 from cgtatlas.cli.output import print_columns, print_fields
+from cgtatlas.cli.reporting import tally_text
 from cgtatlas.flows.run_report import RunReport
 from cgtatlas.store.location import Location
 
@@ -19,7 +20,7 @@ def print_outcome(run: RunReport, location: Location) -> None:
         figures = f"{run.figures['drawn']} drawn, {run.figures['reused']} reused"
         places += [
             ("Figures", f"{location.describe('figures')} ({figures})"),
-            ("Claims", ", ".join(f"{n} {status}" for status, n in run.claims.items() if n)),
+            ("Claims", tally_text(run.claims, len(run.claims_failing_further or ()))),
             ("Site", location.describe("site/index.html")),
         ]
     print_fields(places)

@@ -13,8 +13,9 @@ from typing import Any, NamedTuple
 import click
 
 from cgtatlas.base.errors import AtlasError, InputError
+from cgtatlas.base.output_file import output_path
 from cgtatlas.cli.output import note, print_json
-from cgtatlas.figures.draw import draw, figure_path
+from cgtatlas.figures.draw import draw
 from cgtatlas.sylver.notation import read_position
 from cgtatlas.sylver.number_line import number_line
 from cgtatlas.sylver.position import Position, spaced
@@ -43,10 +44,8 @@ def answer(
     proof_budget = Budget(
         request.memory_mb, SECONDS if request.seconds is None else request.seconds
     ).within_job()
-    if figure:
-        figure_path(figure)
-    if proof and (Path(proof).is_dir() or not Path(proof).parent.is_dir()):
-        raise InputError(f"cannot write {proof}: it is a folder, or its folder does not exist")
+    if proof:
+        output_path(proof)
     is_text = not as_json and proof != "-"
     if is_text:
         _print(_invariants(position))

@@ -1,29 +1,26 @@
 """The figure of one position. Each module in `positions` draws one kind."""
 
+from __future__ import annotations
+
 import importlib
 import os
 import pkgutil
-from pathlib import Path
+from functools import partial
 from types import ModuleType
+from typing import TYPE_CHECKING
 
 from cgtatlas.base.errors import InputError
-from cgtatlas.base.user_input import quoted
+from cgtatlas.base.output_file import output_path
 from cgtatlas.figures import positions
+from cgtatlas.figures.drawing import IMAGE_KINDS
+from cgtatlas.figures.look.size import read_size
+from cgtatlas.figures.look.theme import read_theme
 from cgtatlas.figures.plotting import load_matplotlib
 
-KINDS = ("svg", "png", "pdf")
+if TYPE_CHECKING:
+    from cgtatlas.figures.picture import Picture
 
-
-def figure_path(file: str | os.PathLike[str]) -> Path:
-    """Refuses a name that no figure could be written to."""
-    path, name = Path(os.path.expanduser(file)), quoted(os.fspath(file))  # noqa: PTH111
-    if path.suffix[1:].lower() not in KINDS:
-        raise InputError(f"cannot draw to {name}: the name must end in .svg, .png or .pdf")
-    if os.path.isdir(path):  # noqa: PTH112 (never raises)
-        raise InputError(f"cannot draw to {name}: it is a folder")
-    if not os.path.isdir(path.parent):  # noqa: PTH112
-        raise InputError(f"cannot draw to {name}: its folder does not exist")
-    return path
+Place = str | os.PathLike[str]
 
 
 def _painter(position: object) -> ModuleType:
@@ -37,17 +34,17 @@ def _painter(position: object) -> ModuleType:
     raise InputError(f"cannot draw a {kind.__name__}; pass a position of {', '.join(names)}")
 
 
-def draw(position: object, file: str | os.PathLike[str]) -> str:
-    """Draw a position to an .svg, .png or .pdf file, and return the figure's caption."""
-    path = figure_path(file)
+def picture_of(position: object, theme: Place = "light", size: object = None) -> Picture:
     load_matplotlib()
-    from cgtatlas.figures.style import styled
+    from cgtatlas.figures.picture import Picture
 
-    with styled():
-        drawing = _painter(position).drawing(position)
-        image = drawing.image(path.suffix[1:].lower())
-    try:
-        path.write_bytes(image)
-    except OSError as error:
-        raise InputError(f"cannot draw to {quoted(str(path))}: {error.strerror}") from None
-    return str(drawing.caption)
+    paint = partial(_painter(position).drawing, position)
+    return Picture(paint, read_theme(theme), None if size is None else read_size(size))
+
+
+def draw(position: object, file: Place, *, theme: Place = "light", size: object = None) -> str:
+    """Draw a position to an .svg, .png or .pdf file, and return the figure's caption."""
+    path = output_path(file, IMAGE_KINDS)
+    picture = picture_of(position, theme, size)
+    picture.save(path)
+    return picture.caption

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 from typing import Literal
 
 from cgtatlas.base.digest import digest_of
 from cgtatlas.base.sources import fingerprint
 from cgtatlas.figures.subject import Subject, module_of
+from cgtatlas.schemas.catalog import added_tables, own_tables
+from cgtatlas.schemas.table import Table
 
 Stage = Literal["claims", "figures"]
 
@@ -22,7 +25,16 @@ class Job:
     @property
     def code(self) -> str:
         worker = fingerprint(f"cgtatlas.figures.perform_{self.stage}")
-        return digest_of([worker, fingerprint(self.module), self.attribute])
+        # A figure's text file quotes the meanings of columns, which no hash of code covers.
+        added = tuple(table for table in added_tables.get() if table.name in self.subject.tables)
+        meanings = _meanings(added) if self.stage == "figures" else None
+        return digest_of([worker, fingerprint(self.module), self.attribute, meanings])
+
+
+@cache
+def _meanings(plugin_tables: tuple[Table, ...]) -> str:
+    tables = [*own_tables().values(), *plugin_tables]
+    return digest_of([[column.description for column in table.columns] for table in tables])
 
 
 def claim_jobs(subjects: Iterable[Subject]) -> list[Job]:

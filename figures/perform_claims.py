@@ -3,12 +3,13 @@
 from contextlib import suppress
 from typing import Any
 
-from cgtatlas.figures.claim import Ledger
+from cgtatlas.figures.claims.claim import Ledger
+from cgtatlas.figures.claims.rule import judge
 from cgtatlas.figures.tables import Tables, TooShallowError
 
 
 def perform(ledger: Ledger, tables: Tables) -> tuple[dict[str, Any], dict[str, bytes]]:
-    rows = [claim.judge(tables) for claim in ledger.claims]
+    rows = [judge(claim, tables) for claim in ledger.claims]
     headlines = []
     for announce in ledger.headlines:
         with suppress(TooShallowError):

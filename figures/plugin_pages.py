@@ -6,6 +6,7 @@ The store keeps the page as data. Nothing that it names is imported.
 from contextlib import suppress
 
 from cgtatlas.base.digest import digest_of
+from cgtatlas.figures.claims.rule import unjudged
 from cgtatlas.figures.jobs import Job
 from cgtatlas.figures.products import Product, ProductFolder
 from cgtatlas.figures.subject import OTHER_PAGES, Subject, declared_subjects
@@ -56,8 +57,6 @@ def withdraw(job: Job, folder: ProductFolder) -> None:
     old = folder.products.get(job.name, Product(""))
     facts: dict[str, object] = {"skipped": _NEED}
     if job.stage == "claims":
-        unjudged = dict.fromkeys(("computed", "further_status", "reach", "counterexample"))
-        unjudged |= {"status": "not_computed", "reason": _NEED}
-        rows = [row | unjudged for row in old.facts.get("rows", ())]
+        rows = [unjudged(row, _NEED) for row in old.facts.get("rows", ())]
         facts = {"rows": rows, "headlines": [], "opened": []}
     folder.put(job.name, Product("", facts=facts))

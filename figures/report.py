@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from cgtatlas.base.advance import Advance
 from cgtatlas.base.errors import AtlasError
-from cgtatlas.figures import ledger
+from cgtatlas.figures.claims import ledger
 from cgtatlas.figures.jobs import Job, claim_jobs, figure_jobs
 from cgtatlas.figures.plugin_pages import code_of, keep_pages, page_product, subjects_of, withdraw
 from cgtatlas.figures.products import Contents, Product, ProductFolder, table_contents
@@ -28,6 +28,8 @@ class ReportSummary:
     """Figures for which the store does not go far enough."""
     claims: dict[str, int]
     """How many have each status."""
+    claims_failing_further: tuple[str, ...]
+    """The ids of those that reproduce, and have a counterexample past the essay's range."""
     broken_claims: tuple[str, ...]
     """The ids of those that should reproduce, and do not."""
 
@@ -151,6 +153,7 @@ def summarise(folder: ProductFolder, redone: Sequence[Job] = ()) -> ReportSummar
         reused=len(shown.difference(redone)),
         skipped=len(figures) - len(shown),
         claims=ledger.tally(rows),
+        claims_failing_further=tuple(row["id"] for row in rows if row["further_status"] == "fails"),
         broken_claims=tuple(row["id"] for row in rows if ledger.is_broken(row)),
     )
 

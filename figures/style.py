@@ -1,7 +1,9 @@
-"""One look for every figure. The colours are Okabe and Ito's, for colour-blind readers."""
+"""What a figure draws with. The theme in force says what each colour and size comes to."""
 
 import math
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import partial
 from typing import Any
 
@@ -9,76 +11,102 @@ import matplotlib.style
 from cycler import cycler
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
-from matplotlib.colors import LinearSegmentedColormap, to_rgb
+from matplotlib.colors import Colormap, LinearSegmentedColormap, to_rgb
 from matplotlib.figure import Figure
-from matplotlib.patches import Patch
-from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 from matplotlib.typing import ColorType
 
+from cgtatlas.figures.look.theme import ROLES, THEMES, Theme
 from cgtatlas.figures.words import superscript
 
-BLUE, ORANGE, GREEN, RED = "#0072b2", "#e69f00", "#009e73", "#d55e00"
-SKY, PURPLE, YELLOW = "#56b4e9", "#cc79a7", "#f0e442"
-INK, GREY, LIGHT, PALE, WHITE = "#1f2933", "#6b7480", "#c5cbd3", "#eef1f4", "#ffffff"
-SERIES = (BLUE, ORANGE, GREEN, RED, SKY, PURPLE, INK)
+# matplotlib looks "C0", "C1" and so on up in the colour cycle, which holds the theme's roles.
+_COLOURS = [f"C{place}" for place in range(len(ROLES))]
+PRIMARY, SECONDARY, POSITIVE, HIGHLIGHT, TINT, ALTERNATE, INK = SERIES = _COLOURS[:7]
+MARKED, MUTED, FAINT, WASH, PAPER = _COLOURS[7:]
+OUTCOME = {"P": PRIMARY, "N": SECONDARY, "L": POSITIVE, "R": ALTERNATE, "unknown": FAINT}
 MARKERS = ("o", "s", "^", "D", "v", "P", "X")
-
-OUTCOME = {"P": BLUE, "N": ORANGE, "L": GREEN, "R": PURPLE, "unknown": LIGHT}
-PERIOD_STATUS = {"proved": BLUE, "apparent": SKY, "open": ORANGE}
-WINNING, HIGHLIGHT = GREEN, RED
-RAMP = LinearSegmentedColormap.from_list("ramp", ["#f4f8fb", SKY, BLUE, "#08304f"])
-"""For quantities. Its lightness falls steadily, so it survives printing in grey."""
-
+DASHES = ("-", "--", "-.", ":", (0, (5, 1)), (0, (3, 1, 1, 1, 1, 1)), (0, (1, 3)))
 WIDTH = 7.2
 DPI = 150
 
-_SETTINGS: dict[str, Any] = {
-    "figure.dpi": DPI,
-    "figure.constrained_layout.w_pad": 0.07,
-    "figure.constrained_layout.h_pad": 0.06,
-    "font.family": "DejaVu Sans",
-    "font.size": 10,
-    "text.color": INK,
-    # What a user types is text, even between dollar signs.
-    "text.parse_math": False,
-    "axes.prop_cycle": cycler(color=SERIES),
-    "axes.edgecolor": GREY,
-    "axes.labelcolor": INK,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.titlesize": 10.5,
-    "axes.titleweight": "bold",
-    "axes.titlelocation": "left",
-    # A fixed place spares measuring every tick at every draw.
-    "axes.titley": 1.0,
-    "axes.axisbelow": True,
-    "axes.formatter.useoffset": False,
-    "figure.titlesize": 11.5,
-    "figure.titleweight": "bold",
-    "grid.color": PALE,
-    "xtick.color": GREY,
-    "ytick.color": GREY,
-    "xtick.labelcolor": INK,
-    "ytick.labelcolor": INK,
-    "xtick.labelsize": 9,
-    "ytick.labelsize": 9,
-    "legend.frameon": False,
-    "legend.fontsize": 9,
-    "lines.linewidth": 1.6,
-    "lines.markersize": 4.5,
-    "image.cmap": "cividis",
-    "image.interpolation": "none",
-    "svg.hashsalt": "cgtatlas",
-}
+current_theme: ContextVar[Theme] = ContextVar("current_theme", default=THEMES["light"])
 
 
-def styled() -> AbstractContextManager[None]:
-    """Our settings, whatever the user's matplotlibrc says."""
-    return matplotlib.style.context(["default", _SETTINGS])
+def pt(points: float) -> float:
+    """A length that keeps in step with the text, given for text of 10 points."""
+    return points * current_theme.get().font_size / 10
 
 
-def canvas(height: float = 4.0, width: float = WIDTH) -> tuple[Figure, Axes]:
+def _settings(theme: Theme) -> dict[str, Any]:
+    colours = theme.colours
+    inked = ("text.color", "axes.labelcolor", "xtick.labelcolor", "ytick.labelcolor")
+    return {
+        **dict.fromkeys(inked, colours["ink"]),
+        **dict.fromkeys(("axes.edgecolor", "xtick.color", "ytick.color"), colours["muted"]),
+        **dict.fromkeys(("figure.facecolor", "axes.facecolor"), colours["paper"]),
+        **dict.fromkeys(("xtick.labelsize", "ytick.labelsize", "legend.fontsize"), pt(9)),
+        **dict.fromkeys(("axes.titleweight", "figure.titleweight"), "bold"),
+        **dict.fromkeys(("axes.spines.top", "axes.spines.right", "legend.frameon"), False),
+        "axes.prop_cycle": cycler(color=[colours[role] for role in ROLES]),
+        "axes.titlesize": pt(10.5),
+        "axes.titlelocation": "left",
+        # A fixed place spares measuring every tick at every draw.
+        "axes.titley": 1.0,
+        "axes.axisbelow": True,
+        "axes.formatter.useoffset": False,
+        "figure.dpi": DPI,
+        "figure.titlesize": pt(11.5),
+        "figure.constrained_layout.w_pad": pt(0.07),
+        "figure.constrained_layout.h_pad": pt(0.06),
+        "font.family": [*filter(None, [theme.font]), "sans-serif"],
+        # Verdana has nearly the same widths, for an editor that ignores an SVG's own fonts.
+        "font.sans-serif": ["DejaVu Sans", "Verdana"],
+        "font.size": theme.font_size,
+        "grid.color": colours["wash"],
+        "hatch.linewidth": pt(0.7),
+        "image.cmap": "gray_r" if theme.patterns else "cividis",
+        "image.interpolation": "none",
+        "lines.linewidth": theme.line_width,
+        "lines.markersize": pt(4.5),
+        "pdf.fonttype": 42,
+        "savefig.transparent": theme.transparent,
+        "svg.fonttype": "none",
+        "svg.hashsalt": "cgtatlas",
+        # What a user types is text, even between dollar signs.
+        "text.parse_math": False,
+    }
+
+
+@contextmanager
+def styled(theme: Theme) -> Iterator[None]:
+    """The theme's settings, whatever the user's matplotlibrc says."""
+    token = current_theme.set(theme)
+    try:
+        with matplotlib.style.context(["default", _settings(theme)]):
+            yield
+    finally:
+        current_theme.reset(token)
+
+
+def ramp(colour: str = PRIMARY) -> Colormap:
+    """For quantities. Its lightness moves steadily away from the paper's."""
+    middle = [TINT, PRIMARY] if colour == PRIMARY else [colour]
+    return LinearSegmentedColormap.from_list("ramp", list(map(to_rgb, [WASH, *middle, INK])))
+
+
+def ink_on(background: ColorType) -> str:
+    """The colour of text that can be read on this one."""
+
+    def lightness(colour: ColorType) -> float:
+        red, green, blue = to_rgb(colour)
+        return 0.299 * red + 0.587 * green + 0.114 * blue
+
+    return max(INK, PAPER, key=lambda colour: abs(lightness(colour) - lightness(background)))
+
+
+def canvas(height: float = 4.0, width: float = WIDTH, **settings: Any) -> tuple[Figure, Axes]:
+    """The settings are those of `Axes.set`."""
     figure, (axes,) = panels(1, 1, height, width)
+    axes.set(**settings)
     return figure, axes
 
 
@@ -87,32 +115,18 @@ def panels(
 ) -> tuple[Figure, list[Axes]]:
     """Axes in reading order. The options are those of `Figure.subplots`."""
     figure = Figure(figsize=(width, height), layout="constrained")
-    return figure, list(figure.subplots(rows, columns, squeeze=False, **options).flat)
+    every = list(figure.subplots(rows, columns, squeeze=False, **options).flat)
+    series = cycler(color=list(map(to_rgb, SERIES)))
+    for axes in every:
+        axes.set_prop_cycle(series + cycler(ls=DASHES) if current_theme.get().patterns else series)
+    return figure, every
 
 
-def diagram(axes: Axes, x: tuple[float, float], y: tuple[float, float]) -> None:
-    """A bare sheet with equal scales, for boards, trees and lattices."""
-    axes.set(xlim=x, ylim=y, aspect="equal", xticks=[], yticks=[])
-    axes.set_axis_off()
-
-
-def legend_below(figure: Figure, keys: dict[str, str] | None = None, columns: int = 4) -> None:
-    """A legend that covers nothing: of colours by label, or else of the labelled artists."""
-    if keys is None:
-        figure.legend(loc="outside lower center", ncols=columns)
-        return
-    patches = [Patch(fc=colour, ec=GREY, lw=0.4, label=label) for label, colour in keys.items()]
-    figure.legend(handles=patches, loc="outside lower center", ncols=columns)
-
-
-def whole_ticks(axes: Axes, which: str = "x") -> None:
-    """Ticks at integers only, with thousands marked, on "x", "y" or "xy"."""
-    for letter in which:
-        axis = axes.xaxis if letter == "x" else axes.yaxis
-        axis.set_major_locator(
-            MaxNLocator("auto", steps=[1, 2, 5, 10], integer=True, min_n_ticks=1)
-        )
-        axis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+def bare(axes: Axes, **settings: Any) -> None:
+    """Without a frame or tick marks, for boards, trees and tables."""
+    axes.set(**{"xticks": [], "yticks": []} | settings)
+    axes.tick_params(length=0)
+    axes.spines[:].set_visible(False)
 
 
 def log_scale(axes: Axes, which: str = "y") -> None:
@@ -129,9 +143,3 @@ def _power_label(axis: Axis, value: float, _place: int) -> str:
     if (least > 1e-5 and greatest < 1e6) or 1 <= value <= 10:
         return f"{value:,g}"
     return "10" + superscript(round(math.log10(value)))
-
-
-def ink_on(background: ColorType) -> str:
-    """The colour of text that can be read on this one."""
-    red, green, blue = to_rgb(background)
-    return INK if 0.299 * red + 0.587 * green + 0.114 * blue > 0.52 else WHITE

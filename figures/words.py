@@ -46,3 +46,11 @@ def listing(items: Iterable[object], most: int = 12) -> str:
     if len(words) > most:
         words[most - 1 :] = [f"{len(words) - most + 1:,} more"]
     return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:]))) or "none"
+
+
+def genera(genus: Iterable[int]) -> str:
+    """The range of a figure, as in "to genus 16" and "from genus 8 to 20"."""
+    first, last = min(genus), max(genus)
+    if first == last:
+        return f"at genus {last}"
+    return f"to genus {last}" if first <= 2 else f"from genus {first} to {last}"

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from cgtatlas.base.errors import AtlasError
-from cgtatlas.figures import ledger, report
+from cgtatlas.figures import report
+from cgtatlas.figures.claims import ledger
 from cgtatlas.figures.products import ProductFolder
 from cgtatlas.figures.words import counted, listing
 from cgtatlas.flows.opening import for_writing, for_writing_if_allowed

@@ -27,6 +27,7 @@ class RunReport:
     compute_seconds: float | None = None
     figures: Mapping[str, int] | None = None
     claims: Mapping[str, int] | None = None
+    claims_failing_further: Sequence[str] | None = None
     dry_run: bool | None = None
     report: Sequence[str] | None = None
     """In a dry run, why figures, claims or the site would be made again."""
@@ -63,6 +64,7 @@ def report_of(job: Job, done: JobResult, seconds: float) -> RunReport:
         compute_seconds=round(outcome.compute_seconds, 3),
         figures={"drawn": summary.drawn, "reused": summary.reused} if summary else None,
         claims=summary.claims if summary else None,
+        claims_failing_further=list(summary.claims_failing_further) if summary else None,
     )
 
 

@@ -3,13 +3,15 @@ from .base.errors import AtlasError as AtlasError
 from .base.errors import InputError as InputError
 from .base.errors import StoreError as StoreError
 from .cli.api import run as run
-from .figures.claim import Finding as Finding
-from .figures.claim import Ledger as Ledger
+from .figures.claims.claim import Finding as Finding
+from .figures.claims.claim import Ledger as Ledger
 from .figures.draw import draw as draw
 from .figures.drawing import Drawing as Drawing
 from .figures.drawing import canvas as canvas
 from .figures.subject import Figure as Figure
 from .figures.tables import require as require
+from .flows.essay import facts as facts
+from .flows.essay import figure as figure
 from .flows.options import extent as extent
 from .flows.options import setting as setting
 from .flows.study import Shard as Shard

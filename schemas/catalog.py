@@ -15,11 +15,11 @@ added_tables: ContextVar[Sequence[Table]] = ContextVar("added_tables", default=(
 
 def declared_tables() -> dict[str, Table]:
     """By name. This includes working tables, which only later shards read."""
-    return _own_tables() | {table.name: table for table in added_tables.get()}
+    return own_tables() | {table.name: table for table in added_tables.get()}
 
 
 @cache
-def _own_tables() -> dict[str, Table]:
+def own_tables() -> dict[str, Table]:
     tables: dict[str, Table] = {}
     for found in pkgutil.walk_packages([str(Path(__file__).parent)], f"{__package__}."):
         module = importlib.import_module(found.name)

@@ -3,7 +3,8 @@
 import csv
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from types import SimpleNamespace
 from typing import Any, TextIO
 
 import pyarrow as pa
@@ -17,9 +18,13 @@ def _plain(value: Any) -> Any:
     return value.hex() if isinstance(value, bytes) else value
 
 
+def list_text(value: Any) -> str:
+    return json.dumps(value, default=_plain, ensure_ascii=False)
+
+
 def _cell(value: Any) -> Any:
     if isinstance(value, list | bool):
-        return json.dumps(value, default=_plain, ensure_ascii=False)
+        return list_text(value)
     is_formula = isinstance(value, str) and value.lstrip(" ").startswith(_FORMULA_SIGNS)
     return f"'{value}" if is_formula and not _MATHEMATICS.fullmatch(value) else _plain(value)
 
@@ -37,6 +42,14 @@ def write_csv(pieces: Iterable[pa.Table], file: TextIO) -> None:
             for column in rows.columns
         ]
         writer.writerows(zip(*columns, strict=True))
+
+
+def csv_lines(columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> list[str]:
+    """The heading and then each row, as `write_csv` writes them."""
+    lines: list[str] = []
+    writer = csv.writer(SimpleNamespace(write=lines.append), lineterminator="\n")
+    writer.writerows([columns, *([_cell(row[name]) for name in columns] for row in rows)])
+    return lines
 
 
 def write_json(pieces: Iterable[pa.Table], file: TextIO) -> None:

@@ -17,7 +17,7 @@ from cgtatlas.cli.plugin_flag import takes_plugins
     help="List only these: reproduced, differs, definition_unknown, not_computed, or (past the"
     " essay's range) holds or fails. May be repeated.",
 )
-@click.option("--long", "in_full", is_flag=True, help="Add each statement and definition.")
+@click.option("--long", "in_full", is_flag=True, help="Add each statement, definition and source.")
 @store_option
 @json_option
 @takes_plugins
@@ -26,12 +26,12 @@ def command(
 ) -> None:
     """Check the essays' claims against the stored tables.
 
-    WORDS list only the claims that have them all in their id, subject or statement.
+    WORDS list only the claims that have them all in their id, subject, statement or values.
     Exits 1 when any claim that should reproduce does not, listed or not.
     """
     from cgtatlas.cli import reporting
     from cgtatlas.cli.interrupts import watched
-    from cgtatlas.figures.ledger import is_broken
+    from cgtatlas.figures.claims.ledger import as_table, is_broken
     from cgtatlas.flows.outcome import raise_together
     from cgtatlas.flows.report import broken_claims, current_claims
     from cgtatlas.store.release import open_readable
@@ -41,7 +41,7 @@ def command(
     claims = watched(lambda watcher: current_claims(location, watcher))
     listed = list(filter(is_wanted, claims))
     if as_json:
-        print_json(listed)
+        print_json(as_table(listed))
     else:
         reporting.print_claims(listed, in_full=in_full)
     raise_together(broken_claims([claim["id"] for claim in claims if is_broken(claim)]))

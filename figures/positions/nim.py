@@ -30,7 +30,7 @@ def drawing(position: NimPosition) -> Drawing:
         notes.append(f"The first {len(heaps)} of {len(position.heaps):,} heaps.")
     if len(bits) < width:
         notes.append(f"The lowest {len(bits)} of {width:,} bits.")
-    figure.supxlabel(" ".join(notes), size=9)
+    figure.supxlabel(" ".join(notes), size=style.pt(9))
     caption = (
         f"With {counted(len(position.heaps), 'heap')} and a nim-sum of "
         f"{shortened(position.nim_sum)}, the player to move {verdict}."

@@ -25,24 +25,22 @@ def drawing(game: SubtractionGame) -> Drawing:
         across = period * max(1, 12 // period)
         blanks = -start % across
         values = game.values(start + 3 * across)
-        grid = np.array([np.nan] * blanks + values).reshape(-1, across)
+        grid = np.array([-1] * blanks + values).reshape(-1, across)
         figure, axes = style.canvas(height=1.2 + 0.32 * len(grid))
         paint_values(axes, grid)
         firsts = [f"from heap {max(0, row * across - blanks)}" for row in range(len(grid))]
         axes.set_yticks(range(len(grid)), firsts)
-        axes.set_xticks([])
         if start:
-            axes.axhline(len(grid) - 3.5, color=style.HIGHLIGHT)
+            axes.axhline(len(grid) - 3.5, color=style.HIGHLIGHT, zorder=3)
         alt = "Rows of shaded Grundy values, of which the last three are alike."
     else:
         values = game.values(min(_MOST_PLOTTED, start + 2 * period if period else game.heaps))
         figure, axes = style.canvas(height=3.2)
-        axes.plot(values, ".", markersize=3)
+        axes.plot(values, ".", ms=style.pt(3))
         if period:
             cuts = range(start, len(values), period)
             axes.vlines(cuts, 0, max(values), color=style.HIGHLIGHT, lw=1)
         axes.set(xlabel=f"the first {len(values):,} heaps", ylabel="Grundy value")
-        style.whole_ticks(axes, "xy")
         alt = f"A dot for the Grundy value of each of {len(values):,} heaps."
     name = (
         str(game) if len(str(game)) <= 24 else f"{len(game.moves):,} moves up to {game.moves[-1]:,}"

@@ -20,8 +20,6 @@ def drawing(position: WelterPosition) -> Drawing:
         width = max(style.WIDTH, 0.5 * len(squares) + 1)
         figure, axes = style.canvas(height=max(4.2, 1.8 + 0.62 * bits), width=width)
         paint_trie(axes, squares, pairs)
-        if pairs:
-            style.legend_below(figure)
         alt = "A binary tree with the coins as its leaves, and an arc for each pair."
     else:
         lines = [

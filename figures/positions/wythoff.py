@@ -23,8 +23,8 @@ def drawing(position: WythoffPosition) -> Drawing:
     if side <= _MOST_SQUARES:
         unit = 1
         cold = [(x, y) for x in range(side) if (y := cold_partner(x)) < side]
-        paint_board(axes, range(side), range(side), cold)
-        alt = "A chequered board with two rays of blue squares, and the queen as a star."
+        paint_board(axes, side, cold)
+        alt = "A chequered board with two rays of filled squares, and the queen as a star."
     else:
         # Squares would be too small to see, and the heaps may be too large for floats.
         unit = max(a, b)
@@ -34,13 +34,20 @@ def drawing(position: WythoffPosition) -> Drawing:
         axes.plot(*rays, color=style.OUTCOME["P"], label="cold squares")
         axes.set(xlim=(-0.03, 1.1), ylim=(-0.03, 1.1), aspect="equal")
         axes.set(xlabel="first heap, as a share of the larger", ylabel="second heap, likewise")
-        alt = "Two blue rays from the corner, and the queen as a star."
+        alt = "Two rays from the corner, and the queen as a star."
     for index, (x, y) in enumerate(moves):
         line = [a / unit, x / unit], [b / unit, y / unit]
         label = None if index else "winning move"
-        axes.plot(*line, "o-", color=style.WINNING, mec=style.WHITE, ms=7, lw=2.2, label=label)
-    axes.plot(a / unit, b / unit, "*", color=style.RED, mec=style.WHITE, ms=19, label="the queen")
-    style.legend_below(figure)
+        axes.plot(*line, "o-", color=style.POSITIVE, mec=style.PAPER, ms=style.pt(7), label=label)
+    axes.plot(
+        a / unit,
+        b / unit,
+        "*",
+        color=style.HIGHLIGHT,
+        mec=style.PAPER,
+        ms=style.pt(19),
+        label="the queen",
+    )
     verdict = "is cold" if position.cold else f"has {counted(len(moves), 'winning move')}"
     figure.suptitle(f"{_pair(a, b)} {verdict}")
     targets = "".join(f" A move to {_pair(*move)} wins." for move in moves)

@@ -1,7 +1,10 @@
 """The site's folder: its pages, with its own copies of the figures and of the small tables."""
 
 import io
+from pathlib import PurePosixPath
 from typing import Any
+
+import pyarrow.parquet as pq
 
 from cgtatlas.base.advance import Advance
 from cgtatlas.base.digest import digest_of
@@ -10,14 +13,16 @@ from cgtatlas.base.sources import file_of
 from cgtatlas.figures.products import Contents, Product, ProductFolder
 from cgtatlas.figures.site.inputs import PAGES, site_code
 from cgtatlas.figures.site.pages import render_pages
+from cgtatlas.schemas.catalog import declared_tables
 from cgtatlas.store.location import Location
 from cgtatlas.store.manifest import TableManifest
+from cgtatlas.store.parquet import writer_options
 from cgtatlas.store.part import Part
 from cgtatlas.store.spreadsheet import write_csv
 from cgtatlas.store.tables import read_batches, table_manifest, table_names
 
-MAX_DOWNLOAD_VALUES = 150_000
-MAX_DOWNLOAD_STORED_BYTES = 1_000_000
+MAX_CSV_VALUES = 150_000
+MAX_DOWNLOAD_BYTES = 1_000_000
 _OUR_MARK = b'<meta name="generator" content="cgtatlas">'
 
 
@@ -25,7 +30,7 @@ def build_site(figures: ProductFolder, contents: Contents, progress: Advance) ->
     site = ProductFolder(figures.location, "site")
     _refuse_foreign_site(site)
     manifests = {name: table_manifest(site.location, name) for name in contents}
-    small = [manifest for manifest in manifests.values() if _is_small(site, manifest)]
+    small = [table for table in manifests.values() if table.stored_bytes <= MAX_DOWNLOAD_BYTES]
     drawn = {name: product for name, product in figures.products.items() if product.files}
     total = len(drawn) + len(small) + 1
     kept = {PAGES}
@@ -38,7 +43,7 @@ def build_site(figures: ProductFolder, contents: Contents, progress: Advance) ->
             kept.add(_write_download(site, manifest))
         for name in site.products.keys() - kept:
             site.drop(name)
-        files = site.write(render_pages(figures, manifests, {table.name for table in small}))
+        files = site.write(render_pages(figures, manifests, _downloads(site)))
         site.put(PAGES, Product(site_code(figures, contents), files=files))
         progress("site", total, total)
     finally:
@@ -49,8 +54,12 @@ def release_pages(store: Location, release: Any) -> dict[str, bytes]:
     """The pages of a site that is up to date, with the credit of a release on each."""
     site = ProductFolder(store, "site")
     manifests = {name: table_manifest(store, name) for name in table_names(store)}
-    downloads = {name for name in manifests if f"data/{name}" in site.products}
-    return render_pages(ProductFolder(store, "figures"), manifests, downloads, release)
+    return render_pages(ProductFolder(store, "figures"), manifests, _downloads(site), release)
+
+
+def _downloads(site: ProductFolder) -> dict[str, str]:
+    paths = (PurePosixPath(path) for product in site.products.values() for path in product.files)
+    return {path.stem: f"data/{path.name}" for path in paths if path.parent.name == "data"}
 
 
 def _refuse_foreign_site(site: ProductFolder) -> None:
@@ -61,14 +70,12 @@ def _refuse_foreign_site(site: ProductFolder) -> None:
     raise StoreError(f"{place} is not a page of cgtatlas; move it away, or use another store")
 
 
-def _is_small(site: ProductFolder, table: TableManifest) -> bool:
-    if table.rows > MAX_DOWNLOAD_VALUES or table.stored_bytes > MAX_DOWNLOAD_STORED_BYTES:
-        return False
+def _suits_csv(site: ProductFolder, table: TableManifest) -> bool:
     # Rows alone would mislead: one row may hold a list of thousands.
     footers = [Part(site.location, part).footer for part in table.parts]
     groups = [footer.row_group(i) for footer in footers for i in range(footer.num_row_groups)]
     values = sum(group.column(i).num_values for group in groups for i in range(group.num_columns))
-    return bool(values <= MAX_DOWNLOAD_VALUES)
+    return bool(values <= MAX_CSV_VALUES)
 
 
 def _copy_figure(site: ProductFolder, name: str, figure: Product) -> str:
@@ -87,9 +94,18 @@ def _write_download(site: ProductFolder, table: TableManifest) -> str:
     key = f"data/{table.name}"
     code = digest_of([table.content, writer and writer.read_text("utf-8")])
     if site.why_stale(key, code, {}):
-        text = io.StringIO()
-        write_csv(read_batches(site.location, table.name), text)
-        site.put(
-            key, Product(code, files=site.write({f"site/{key}.csv": text.getvalue().encode()}))
-        )
+        site.put(key, Product(code, files=site.write(_as_one_file(site, table, f"site/{key}"))))
     return key
+
+
+def _as_one_file(site: ProductFolder, table: TableManifest, stem: str) -> dict[str, bytes]:
+    pieces = read_batches(site.location, table.name)
+    if _suits_csv(site, table):
+        write_csv(pieces, text := io.StringIO())
+        return {f"{stem}.csv": text.getvalue().encode()}
+    declared = declared_tables().get(table.name)
+    options = writer_options(declared) if declared else {"compression": "zstd"}
+    with pq.ParquetWriter(file := io.BytesIO(), next(pieces).schema, **options) as writer:
+        for rows in pieces:
+            writer.write_table(rows)
+    return {f"{stem}.parquet": file.getvalue()}

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any
 
+from cgtatlas.octal.notation import NAMES
 from cgtatlas.schemas.catalog import declared_tables
 from cgtatlas.schemas.table import Column
 from cgtatlas.store.location import Location
 from cgtatlas.store.manifest import TableManifest
+from cgtatlas.store.spreadsheet import csv_lines
 from cgtatlas.store.tables import read_batches
 
 TABLE = "octal_survey"
@@ -21,6 +23,10 @@ MAX_ROWS = 10_000
 class Survey:
     columns: list[Column]
     rows: list[dict[str, Any]]
+    lines: list[str]
+    """The same as CSV, after a heading."""
+    names: Mapping[str, str]
+    """By code."""
     left_out: int
 
 
@@ -30,4 +36,10 @@ def read_survey(location: Location, manifests: Mapping[str, TableManifest]) -> S
     declared = {column.name: column for column in declared_tables()[TABLE].columns}
     batches = (batch.to_pylist() for batch in read_batches(location, TABLE, COLUMNS))
     rows = sorted(islice(chain.from_iterable(batches), MAX_ROWS), key=lambda row: row["code"])
-    return Survey([declared[name] for name in COLUMNS], rows, manifests[TABLE].rows - len(rows))
+    return Survey(
+        [declared[name] for name in COLUMNS],
+        rows,
+        csv_lines(COLUMNS, rows),
+        {code: name for name, code in NAMES.items()},
+        manifests[TABLE].rows - len(rows),
+    )

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from cgtatlas.base.errors import AtlasError
 from cgtatlas.base.user_input import unknown_name
-from cgtatlas.figures.claim import Ledger
+from cgtatlas.figures.claims.claim import Ledger
 from cgtatlas.figures.subject import OTHER_PAGES, Figure, Section, Subject
 from cgtatlas.flows.planning.config import KEYS
 from cgtatlas.flows.study import Study

@@ -17,6 +17,7 @@ from cgtatlas.base import shipped
 from cgtatlas.base.blame import blame, cause_of, package_of, place_of
 from cgtatlas.base.errors import AtlasError, InputError
 from cgtatlas.base.sources import sources_of
+from cgtatlas.base.user_input import quoted
 from cgtatlas.figures.subject import Subject, added_subjects, declared_subjects
 from cgtatlas.flows.planning.config import Config, checked_config, read_document
 from cgtatlas.flows.planning.registry import Added, added_studies, load_study, study_names
@@ -109,6 +110,15 @@ def _load(named: Iterable[tuple[str, Path]]) -> _Plugins:
     if plugins.studies:
         plugins.drop_those_without_inputs()
     return plugins
+
+
+def plugin_names(plugins: object) -> list[str]:
+    """From one file or module, or a list of them, as a Python program names them."""
+    if isinstance(plugins, str | os.PathLike):
+        return [os.fspath(plugins)]
+    if not isinstance(plugins, Iterable):
+        raise InputError(f"a plugin is named by its file or its module, not by {quoted(plugins)}")
+    return [name for plugin in plugins for name in plugin_names(plugin)]
 
 
 @contextmanager

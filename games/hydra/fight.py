@@ -6,6 +6,7 @@ from itertools import count
 from typing import NamedTuple
 
 from cgtatlas.base.errors import InputError
+from cgtatlas.base.notebook import Pictured
 from cgtatlas.hydra import tree
 from cgtatlas.hydra.chop import chop
 from cgtatlas.hydra.notation import read_hydra
@@ -24,7 +25,7 @@ class Chop(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Fight:
+class Fight(Pictured):
     hydra: Hydra
     chops: int
     """The length of the fight if it finished, and otherwise a lower bound on it."""
@@ -34,6 +35,10 @@ class Fight:
     """A step is a run of chops on equal branches."""
     has_ordinal_fallen: bool
     """Whether every step lowered the ordinal."""
+
+    def __repr__(self) -> str:
+        length = "at least " * (not self.is_finished) + tree.rounded_down(self.chops)
+        return f"<fight with the hydra {self.ordinal}: {length} chops>"
 
     @property
     def is_finished(self) -> bool:

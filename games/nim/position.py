@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from functools import reduce
 from operator import xor
 
+from cgtatlas.base.notebook import Pictured
 from cgtatlas.base.number_lists import whole_numbers
 
 
 @dataclass(frozen=True, init=False)
-class NimPosition:
+class NimPosition(Pictured):
     """Heaps of any size. With `misere`, whoever takes the last counter loses.
 
     >>> NimPosition([3, 5]).winning_moves

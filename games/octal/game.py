@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from cgtatlas.base.errors import InputError
+from cgtatlas.base.notebook import Pictured
 from cgtatlas.base.resources import process_memory
 from cgtatlas.base.units import size_text
 from cgtatlas.base.user_input import quoted, whole_number
@@ -47,7 +48,7 @@ class OctalPosition:
         return "unknown" if self.grundy is None else "N" if self.grundy else "P"
 
 
-class OctalGame:
+class OctalGame(Pictured):
     """A game's Grundy values, up to a proof of its period or else to a limit."""
 
     def __init__(self, code: Code, values: Values, found: Periodicity) -> None:

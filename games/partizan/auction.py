@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from cgtatlas.base.errors import InputError
+from cgtatlas.base.notebook import Pictured
 from cgtatlas.partizan.names import in_braces, print_order
 from cgtatlas.partizan.positions import Positions, heights, integers
 from cgtatlas.partizan.shorthand import shorthands
@@ -39,7 +40,7 @@ class Step:
     first_bid: Fraction
 
 
-class Auction:
+class Auction(Pictured):
     """A form under Richman's rules. The root is the last of the positions."""
 
     def __init__(self, positions: Positions) -> None:

@@ -12,6 +12,7 @@ from numbers import Integral
 from typing import Any, ClassVar, TypeAlias
 
 from cgtatlas.base.errors import InputError
+from cgtatlas.base.notebook import Pictured
 from cgtatlas.kernels.partizan import layout as at
 from cgtatlas.partizan.arena import OUTCOMES, Arena, Forms
 from cgtatlas.partizan.atomic_weight import atomic_weights, has_weight
@@ -40,7 +41,7 @@ def _working() -> Iterator[Calculator]:
         yield _calculator()
 
 
-class Game:
+class Game(Pictured):
     """A game's value, kept in canonical form: `Game("{1|-1}")`, `Game("^*")`, `Game(3)`.
 
     Games add, subtract and compare with each other and with numbers. The order is partial:

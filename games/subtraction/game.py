@@ -7,6 +7,7 @@ from operator import xor
 import numpy as np
 
 from cgtatlas.base.errors import InputError
+from cgtatlas.base.notebook import Pictured
 from cgtatlas.base.number_lists import whole_numbers
 from cgtatlas.base.user_input import quoted
 from cgtatlas.subtraction.descriptions import KINDS, description_ranks
@@ -14,7 +15,7 @@ from cgtatlas.subtraction.notation import DEFAULT_HEAPS, heap_limit, set_name, s
 from cgtatlas.subtraction.solving import solve
 
 
-class SubtractionGame:
+class SubtractionGame(Pictured):
     """The game in which a move takes one of `moves` from a heap, in normal play.
 
     It computes values until they prove a period, or until there are `heaps` of them. Meanwhile

@@ -9,6 +9,7 @@ from itertools import pairwise
 from operator import itemgetter, xor
 
 from cgtatlas.base.errors import InputError
+from cgtatlas.base.notebook import Pictured
 from cgtatlas.base.number_lists import whole_numbers
 from cgtatlas.base.user_input import quoted
 
@@ -21,7 +22,7 @@ def _parting_bit(a: int, b: int) -> int:
 
 
 @dataclass(frozen=True, init=False)
-class WelterPosition:
+class WelterPosition(Pictured):
     """Coins on distinct squares, counted from 0. A move slides one to a lower empty square.
 
     >>> position = WelterPosition([1, 2, 4, 7, 9, 11])

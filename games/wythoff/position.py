@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from cgtatlas.base.errors import InputError
+from cgtatlas.base.notebook import Pictured
 from cgtatlas.base.number_lists import whole_numbers
 from cgtatlas.wythoff.beatty import cold_partner, floor_phi
 from cgtatlas.wythoff.zeckendorf import numeral
@@ -13,7 +14,7 @@ MAX_TABLE_SQUARES = 5000**2
 
 
 @dataclass(frozen=True)
-class WythoffPosition:
+class WythoffPosition(Pictured):
     """Two heaps. A move takes from one of them, or equally from both.
 
     >>> WythoffPosition(4, 9).winning_moves

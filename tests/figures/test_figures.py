@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 from fractions import Fraction
+from functools import partial
 from xml.etree import ElementTree
 
 import numpy as np
@@ -19,6 +20,8 @@ from cgtatlas.figures.draw import draw
 from cgtatlas.figures.drawing import Drawing
 from cgtatlas.figures.drawing_pool import perform
 from cgtatlas.figures.jobs import claim_jobs, figure_jobs
+from cgtatlas.figures.look.finishing import finish
+from cgtatlas.figures.picture import Picture
 from cgtatlas.figures.products import ProductFolder
 from cgtatlas.figures.tables import Tables, TooShallowError
 from cgtatlas.figures.words import listing, raised, show
@@ -26,6 +29,7 @@ from cgtatlas.store.address import open_location
 from tests.figures.doctor import SUBJECTS
 
 PYTHON_REPR = re.compile(r"np\.|\bnan\b|<NA>|\bNone\b[,)]|Fraction\(|dtype|\{[a-z_]{3,}")
+COLOUR = re.compile(r"\b(blue|orange|green|red|grey|yellow|purple|dark(er)?|white|black)\b", re.I)
 
 
 def test_every_figure_has_its_files_and_words(reported):
@@ -37,6 +41,7 @@ def test_every_figure_has_its_files_and_words(reported):
         assert facts["caption"] != facts["alt"]
         for text in (facts["caption"], facts["alt"]):
             assert len(text) > 30 and not PYTHON_REPR.search(text), text
+            assert not COLOUR.search(text), "another theme has other colours"
         assert facts["alt"] in "".join(ElementTree.parse(f"{stem}.svg").getroot().itertext())
         with Image.open(f"{stem}.png") as image:
             assert image.width == style.WIDTH * style.DPI, name
@@ -44,6 +49,8 @@ def test_every_figure_has_its_files_and_words(reported):
         with stem.with_name(f"{name}.csv").open(newline="", encoding="utf-8") as file:
             heading, *rows = csv.reader(file)
         assert rows and {len(row) for row in rows} == {len(heading)}, name
+        notes = stem.with_name(f"{name}.txt").read_text("utf-8")
+        assert all(re.search(rf"(?m)^{re.escape(column)}: \S", notes) for column in heading), name
 
 
 @pytest.mark.filterwarnings("error")
@@ -64,8 +71,8 @@ def test_a_small_store_skips_what_it_must_and_breaks_nothing(build, stored, tmp_
     for job in figure_jobs(SUBJECTS):
         if job.subject.name in ("census", "octal"):
             function = getattr(importlib.import_module(job.module), job.attribute)
-            with style.styled(), contextlib.suppress(TooShallowError):
-                drawn += function(Tables(location)).image("svg").count(b"<svg")
+            with contextlib.suppress(TooShallowError):
+                drawn += Picture(partial(function, Tables(location))).content("svg").count(b"<svg")
     assert drawn >= 3
 
 
@@ -77,7 +84,7 @@ def test_figures_and_claims_load_no_kernel():
 
 def test_data_are_exact_and_text_stays_text():
     data = {"big": np.array([2**63 + 1], np.uint64), "name": ["=cmd()"], "moves": [[4, 6]]}
-    assert Drawing(None, "", "", data).csv() == (
+    assert Picture(lambda: Drawing(style.canvas()[0], "", "", data)).content("csv") == (
         b'big,name,moves\n9223372036854775809,\'=cmd(),"[4, 6]"\n'
     )
 
@@ -122,8 +129,8 @@ def test_a_position_gives_the_same_bytes_each_time(cli, tmp_path, kind, start):
 
 
 def test_constant_data_get_one_whole_tick():
-    _, axes = style.canvas()
+    figure, axes = style.canvas()
     axes.plot([0, 1], [0, 0])
-    style.whole_ticks(axes, "y")
+    finish(figure, None)
     low, high = axes.get_ylim()
     assert [tick for tick in axes.get_yticks() if low <= tick <= high] == [0]

@@ -1,62 +1,88 @@
+import importlib
 import re
 
 import pyarrow.parquet as pq
 import pytest
 
 from cgtatlas import read_table
-from cgtatlas.figures.claim import Claim, Finding, Further
+from cgtatlas.figures.claims.rule import judge
+from cgtatlas.figures.jobs import claim_jobs, figure_jobs
 from cgtatlas.figures.subject import declared_subjects
-from cgtatlas.figures.tables import require
-from tests.figures.doctor import doctor
+from cgtatlas.figures.tables import Tables
+from cgtatlas.store.address import open_location
+from cgtatlas.store.overlay import Overlay
+from tests.figures.doctor import SUBJECTS, doctor
+from tests.figures.doctorings import DOCTORINGS
 
 BROKEN = ("reproduced", "differs")
+CLAIMS = {
+    claim.id: claim
+    for job in claim_jobs(SUBJECTS)
+    for claim in importlib.import_module(job.module).LEDGER.claims
+}
 
 
-def judged(finding, published=(1405, "22.3%"), expected="reproduced"):
-    return Claim("id", "statement", published, "definition", expected, finding).judge(None)
+@pytest.fixture(scope="module")
+def claims(reported):
+    return read_table("claims", reported).set_index("id")
+
+
+def test_the_default_store_gives_every_claim_its_expected_status(claims):
+    assert list(claims.index) == list(CLAIMS)
+    assert claims.index[claims.status != claims.expected_status].tolist() == []
+    assert set(claims.essay) == {"sylver", "bouton", "wythoff", "welter", "richman"}
+    assert set(claims.subject) == set(declared_subjects())
+
+
+@pytest.mark.parametrize("name", CLAIMS)
+def test_doctoring_a_claims_tables_changes_its_status(reported, claims, name):
+    location = Overlay(open_location(reported))
+    for table, rows, values in DOCTORINGS[name]:
+        assert table in claims.tables[name]
+        doctor(location, table, rows, **values)
+    status = judge(CLAIMS[name], Tables(location))["status"]
+    if claims.status[name] == "reproduced":
+        assert status == ("definition_unknown" if CLAIMS[name].assumed else "differs")
+    else:
+        # Finding no period would not show that there is none.
+        assert status == ("not_computed" if name == "octal-no-description" else "reproduced")
+
+
+def test_each_claim_names_its_sources_and_labels_its_values(claims):
+    figures = {job.name for job in figure_jobs(SUBJECTS)}
+    for name, claim in claims.iterrows():
+        assert re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)+", name)
+        assert claim.section and claim.definition and len(claim.tables), name
+        assert claim.figure in figures, name
+        for value in f"{claim.published}; {claim.computed}".split("; "):
+            assert re.fullmatch(r"[^:]*[a-z][^:]*: \S.*", value), name
+    assert claims.explanation.notna().equals(claims.status != "reproduced")
+    assert claims.assumption[claims.status == "definition_unknown"].notna().all()
+    assert claims.assumption[claims.status == "differs"].isna().all()
 
 
 @pytest.mark.parametrize(
-    ("finding", "expected", "status"),
+    ("name", "status", "computed"),
     [
-        (Finding((1405, "22.3%")), "reproduced", "reproduced"),
-        (Finding((1406, "22.3%")), "reproduced", "differs"),
-        (Finding((1405, "22.3%")), "differs", "reproduced"),
-        (Finding("about that", agrees=True), "reproduced", "reproduced"),
-        (Finding((1405, "22.3%"), agrees=False), "reproduced", "differs"),
-        (Finding((1405, "22.3%")), "definition_unknown", "definition_unknown"),
+        ("census-even-rows", "differs", "its genus: 12; lost there: 46; positions there: 592"),
+        ("proofs-told-depth", "differs", "at genus 20: 2.9; least: 1.00; genus of the least: 8"),
+        ("richman-worked-auction", "differs", "Left's money afterwards: 3/2"),
+        ("richman-a-third-ambiguous", "differs", "ambiguous pairs: 8; pairs: 28"),
+        ("subtraction-wider-family", "differs", "all sets up to 7: 13.4%"),
+        ("subtraction-large-extra-move", "differs", "first exception: {1,2,3,8} has period 9"),
+        ("welter-answered-in-pair", "definition_unknown", "34.5%; with four coins alone: 40.0%"),
+        ("wythoff-window-is-small", "definition_unknown", "largest value: 20"),
+        ("hydra-forty-thousand", "definition_unknown", "chop: 79"),
+        ("shortlists-best-order", "definition_unknown", "best score: 31.4%"),
+        ("richman-sample-at-a-half", "definition_unknown", "98.78; chance of 79 or fewer: 0.4%"),
+        ("wythoff-digits-name-the-move", "reproduced", "exceptions: 0; cases: 1,110"),
+        ("welter-rivals", "reproduced", "best rival: 39.7%"),
+        ("shortlists-sieves", "reproduced", "only winners discarded: 264"),
     ],
 )
-def test_status_follows_the_values(finding, expected, status):
-    assert judged(lambda _: finding, expected=expected)["status"] == status
-
-
-def test_a_shallow_store_gives_a_reason_and_no_value():
-    row = judged(lambda _: require(False, "the census to genus 16"))
-    assert (row["status"], row["computed"]) == ("not_computed", None)
-    assert row["reason"] == "needs the census to genus 16"
-
-
-@pytest.mark.parametrize(("counterexample", "status"), [(None, "holds"), ("genus 19", "fails")])
-def test_the_second_status_leaves_the_first_alone(counterexample, status):
-    row = judged(lambda _: Finding(3, further=Further("genus 30", counterexample)), published=3)
-    assert (row["status"], row["further_status"]) == ("reproduced", status)
-    assert (row["reach"], row["counterexample"]) == ("genus 30", counterexample)
-
-
-def test_a_claim_that_differs_already_has_no_second_status():
-    row = judged(lambda _: Finding(4, further=Further("day 3", "↑")), published=3)
-    assert (row["status"], row["further_status"]) == ("differs", None)
-
-
-def test_the_default_store_gives_every_claim_its_expected_status(reported):
-    claims = read_table("claims", reported)
-    assert len(claims) >= 70
-    assert claims.id[claims.status != claims.expected_status].tolist() == []
-    assert set(claims.essay) == {"sylver", "bouton", "wythoff", "welter", "richman"}
-    assert set(claims.subject) == set(declared_subjects())
-    assert all(re.fullmatch(r"[a-z0-9]+([-.][a-z0-9]+)+", name) for name in claims.id)
-    assert all(claims[["statement", "published", "computed", "definition"]].map(len).min() > 0)
+def test_the_delicate_verdicts(claims, name, status, computed):
+    assert claims.status[name] == status
+    assert computed in claims.computed[name]
 
 
 def test_the_command_prints_the_table(cli, reported):
@@ -68,13 +94,29 @@ def test_the_command_prints_the_table(cli, reported):
     assert f"{len(answer.json)} claims: " in text
 
 
-def test_the_known_counterexamples_are_found(cli, reported):
+def test_the_known_counterexamples_are_found_and_counted(cli, reported):
     failing = cli("claims", "--store", reported, "--status", "fails", "--json").json
-    found = dict.fromkeys(declared_subjects(), "")
-    for claim in failing:
-        found[claim["subject"]] += claim["counterexample"]
-    assert "19" in found["census"]
-    assert "7/16" in found["richman"]
+    found = {claim["id"]: claim["counterexample"] for claim in failing}
+    assert (
+        found["census-odd-rows"]
+        == "genus 19 has 3,884 of its 22,464 positions lost, which is 17.3%"
+    )
+    assert found["richman-order-survives"] == (
+        "0 is less than {0|{0|−1}}, but R falls from 1/2 to 7/16 (one of 3,197 such pairs among "
+        "the 653,173 that are ordered)"
+    )
+    assert found["richman-never-contradict"].endswith("(the simplest of 14 such values)")
+    summary = f"further on, {len(found)} of the reproduced fail"
+    assert summary in cli("site", "--store", reported).err
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [("1406", "census-lost-to-16"), ("{1|-1}", "richman-hottest"), ("Wythoff’s", "wythoff-slopes")],
+)
+def test_words_match_as_people_type_them(cli, reported, typed, name):
+    listed = [claim["id"] for claim in cli("claims", typed, "--store", reported, "--json").json]
+    assert name in listed and len(listed) < 20
 
 
 def test_filters(cli, reported):
@@ -94,7 +136,7 @@ def test_filters(cli, reported):
     ],
 )
 def test_a_doctored_table_trips_the_command(cli, store, table, rows, column, value, essay):
-    doctor(store, table, rows, column, value)
+    doctor(store, table, rows, **{column: value})
     answer = cli("claims", "--store", store, "--json")
     broken = [c for c in answer.json if (c["expected_status"], c["status"]) == BROKEN]
     assert answer.status == 1

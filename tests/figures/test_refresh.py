@@ -67,7 +67,7 @@ def test_a_changed_table_redoes_its_readers_alone(store):
     location, before = open_location(store), files(store)
     for foreign in ("figures/mine.svg", "site/notes.html", "site/figures/mine.png"):
         (store / foreign).write_text("mine")
-    doctor(store, "sylver_census", "genus == 10", "lost", 12)
+    doctor(store, "sylver_census", "genus == 10", lost=12)
     assert "the table sylver_census changed" in report.stale(location)[0]
     summary = report.refresh(location)
     after = files(store)

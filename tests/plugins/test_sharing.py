@@ -5,7 +5,12 @@ import shutil
 
 import pytest
 
+import cgtatlas
 from cgtatlas import read_table
+from cgtatlas.figures.look.theme import THEMES
+from cgtatlas.figures.products import ProductFolder
+from cgtatlas.store.address import open_location
+from cgtatlas.store.manifest import write_record
 from tests.release.releases import digests
 from tests.stores import contents, overwrite, shard_files
 
@@ -33,9 +38,32 @@ def test_its_page_shows_its_figure_claim_and_table(atlas, cli, browser):
     assert "At genus 5, 100.0% have one winning move." in page.inner_text("figcaption")
     page.wait_for_function("document.querySelector('figure img').naturalWidth > 0")
     assert "1 reproduced" in page.inner_text(".tallies")
-    page.get_by_role("link", name="unique_moves").click()
+    page.get_by_role("link", name="unique_moves").first.click()
     assert "exactly one winning move" in page.inner_text("#unique_moves")
     assert "300 rows" in (atlas / "site/pairs.html").read_text()
+
+
+def test_its_figure_takes_a_theme_and_a_range_and_its_claim_is_a_fact(work, atlas, cli):
+    words = "figure", "unique-moves-share", "--theme", "dark", "--max-genus", 4, "-o", "a.svg"
+    assert "name that with --plugin" in cli(*words).err
+    assert cli(*words, *PLUGINS).out.startswith("At genus 4, ")
+    svg = (work / "a.svg").read_text()
+    assert all(THEMES["dark"].colours[role] in svg for role in ("paper", "ink", "primary"))
+    picture = cgtatlas.figure("unique-moves-share", plugins="unique_moves.py")
+    assert picture.columns["won"] == "How many positions the player to move wins."
+    assert cli("facts").json["unique-moves-at-2"]["value"] == [2, 2]
+
+
+def test_its_claims_outlast_an_upgrade_without_it(atlas, cli):
+    """Earlier code stored a claim without its sources and its separate values."""
+    folder = ProductFolder(open_location(atlas), "figures")
+    (row,) = folder.products["unique_moves.LEDGER"].facts["rows"]
+    for name in ("section", "figure", "tables", "assumption", "values", "facts"):
+        del row[name]
+    del folder.products["unique-moves-share"].facts["columns"]
+    write_record(folder.location, "figures/_manifest.json", {"products": folder.products})
+    assert (cli("site").status, cli("facts").status, claim(cli)) == (0, 0, "reproduced")
+    assert "Both positions of genus 2" in (atlas / "site/claims.html").read_text()
 
 
 def test_without_it_nothing_is_run_and_nothing_removed(work, atlas, cli, state, monkeypatch):

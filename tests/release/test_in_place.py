@@ -90,7 +90,7 @@ def test_claims_are_judged_on_the_tables_and_not_taken_on_trust(cli, build, tmp_
     release = tmp_path / "1"
     shutil.copytree(store / "figures", release / "figures")
     vouch_for(release, "figures/_manifest.json")
-    assert "differs" not in set(read_table("claims", release).status)
+    assert read_table("claims", release).set_index("id").status["census-lost-to-16"] == "reproduced"
     answer = cli("claims", "--store", release)
     assert answer.status == 1 and "failed to reproduce" in answer.err
 

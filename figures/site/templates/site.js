@@ -1,56 +1,115 @@
-// Filters and sorting. Without this script every row is simply shown.
+// Filters, sorting and enlarging. Without this script every row is simply shown.
+// The address is the only state of a view, so Back, reloading and bookmarks all restore it.
 "use strict";
 
-function matches(row, name, wanted) {
-  if (name === "text") {
-    const text = row.textContent.toLowerCase();
-    return wanted.toLowerCase().split(/\s+/).every((word) => text.includes(word));
-  }
-  if (name === "prefix") return row.dataset.prefix.startsWith(wanted.replace(/^\./, "0."));
-  return row.dataset[name] === wanted;
+const SPELLINGS = {{ spellings | tojson }};
+const form = document.querySelector("form[data-filters]");
+const table = document.querySelector("table.sortable");
+const list = form ? document.getElementById(form.dataset.filters) : table?.tBodies[0];
+const rows = list ? [...list.children] : [];
+const fields = form ? [...form.querySelectorAll("input, select")] : [];
+const headings = table ? [...table.querySelectorAll("th[data-column]")] : [];
+const searched = new Map();
+
+function asTyped(text) {
+  const plain = text.normalize("NFKD").toLowerCase();
+  return SPELLINGS.reduce((done, [from, to]) => done.replace(new RegExp(from, "g"), to), plain);
 }
 
-function addFilters(form) {
-  const rows = [...document.getElementById(form.dataset.filters).children];
-  const fields = [...form.querySelectorAll("input, select")];
+function hasWords(row, typed) {
+  if (!searched.has(row)) searched.set(row, asTyped(row.textContent));
+  return typed.split(/\s+/).every((word) => searched.get(row).includes(word));
+}
 
-  function apply() {
-    const chosen = fields.map((f) => [f.name, f.value.trim()]).filter(([, value]) => value);
-    for (const row of rows) row.hidden = !chosen.every(([name, value]) => matches(row, name, value));
-    const shown = rows.filter((row) => !row.hidden).length;
-    form.querySelector("output").value =
-      `${shown.toLocaleString("en")} of ${rows.length.toLocaleString("en")} ${form.dataset.noun}`;
-    return new URLSearchParams(chosen).toString();
-  }
+function hasCode(row, typed) {
+  const digits = typed.replace(/["'=\s]/g, "").replace(/[,·•]/, ".");
+  if (!/^[\d.]+$/.test(digits)) return hasWords(row, typed);
+  // A code may be written with zeros after it, and people leave out the "0." before it.
+  const code = row.dataset.code.padEnd(digits.length + 2, "0");
+  return code.startsWith(digits) || code.startsWith(digits.replace(/^\.?/, "0."));
+}
 
-  const asked = new URLSearchParams(location.search);
+function matches(row, field) {
+  if (field.name === "text") return hasWords(row, asTyped(field.value).trim());
+  if (field.name === "prefix") return hasCode(row, asTyped(field.value).trim());
+  return row.dataset[field.name].split(" ").includes(field.value);
+}
+
+function filter(asked) {
   for (const field of fields) {
-    field.value = asked.get(field.name) ?? "";
+    const value = asked.get(field.name) ?? "";
+    if (field.value !== value) field.value = value;
     if (field.selectedIndex < 0) field.selectedIndex = 0;
   }
-  form.addEventListener("submit", (event) => event.preventDefault());
-  // The address keeps the filters, so that a view can be bookmarked.
-  form.addEventListener("input", () => history.replaceState(null, "", `?${apply()}`));
+  const chosen = fields.filter((field) => field.value.trim());
+  const linked = document.getElementById(location.hash.slice(1));
+  for (const row of rows) row.hidden = row !== linked && !chosen.every((f) => matches(row, f));
+  const shown = rows.filter((row) => !row.hidden).length.toLocaleString("en");
+  const terms = chosen.map((f) => `${f.dataset.label}: ${f.selectedOptions?.[0].text ?? f.value}`);
+  const count = `${shown} of ${rows.length.toLocaleString("en")} ${form.dataset.noun}`;
+  form.querySelector("output").value = count + (terms.length ? ` (${terms.join("; ")})` : "");
   form.hidden = false;
-  apply();
 }
 
-function sortBy(table, heading) {
-  const sign = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
-  const isNumber = heading.classList.contains("number");
-  const keyed = [...table.tBodies[0].rows].map((row) => {
-    const cell = row.cells[heading.cellIndex];
-    const text = cell.dataset.value ?? cell.textContent.trim();
+function sort(order) {
+  const sign = order.startsWith("-") ? -1 : 1;
+  const heading = headings.find((th) => th.dataset.column === order.replace(/^-/, ""));
+  for (const other of headings) other.removeAttribute("aria-sort");
+  heading?.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
+  const keyed = rows.map((row) => {
+    const cell = row.cells[heading?.cellIndex];
+    const text = cell?.dataset.value ?? cell?.textContent.trim() ?? "";
+    const isNumber = heading?.classList.contains("number");
     return { row, key: text === "" ? null : isNumber ? Number(text.replaceAll(",", "")) : text };
   });
   // Empty cells go last in either direction.
   keyed.sort((a, b) => (a.key === null) - (b.key === null) || sign * ((a.key > b.key) - (a.key < b.key)));
-  table.tBodies[0].replaceChildren(...keyed.map(({ row }) => row));
-  for (const other of table.tHead.rows[0].cells) other.removeAttribute("aria-sort");
-  heading.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
+  if (keyed.some(({ row }, place) => row !== list.children[place])) {
+    list.replaceChildren(...keyed.map(({ row }) => row));
+  }
 }
 
-document.querySelectorAll("form[data-filters]").forEach(addFilters);
-for (const button of document.querySelectorAll("table.sortable thead button")) {
-  button.addEventListener("click", () => sortBy(button.closest("table"), button.closest("th")));
+function show() {
+  const asked = new URLSearchParams(location.search);
+  if (form) filter(asked);
+  if (table) sort(asked.get("sort") ?? "");
 }
+
+function go(name, value, isTyping) {
+  const asked = new URLSearchParams(location.search);
+  if (value) asked.set(name, value);
+  else asked.delete(name);
+  // All the keystrokes of one search are one step of the history.
+  const step = isTyping && history.state === name ? "replaceState" : "pushState";
+  history[step](isTyping ? name : null, "", asked.size ? `?${asked}` : location.pathname);
+  show();
+}
+
+if (form) {
+  form.addEventListener("submit", (event) => event.preventDefault());
+  form.addEventListener("input", ({ target }) => go(target.name, target.value, target.type === "search"));
+  const download = form.querySelector("a[download]");
+  download.addEventListener("click", () => {
+    const lines = [...list.children].filter((row) => !row.hidden).map((row) => row.dataset.csv);
+    URL.revokeObjectURL(download.href);
+    download.href = URL.createObjectURL(new Blob([download.dataset.csv, ...lines], { type: "text/csv" }));
+  });
+}
+for (const heading of headings) {
+  heading.querySelector("button").addEventListener("click", () => {
+    const isAscending = heading.getAttribute("aria-sort") === "ascending";
+    go("sort", (isAscending ? "-" : "") + heading.dataset.column, false);
+  });
+}
+for (const button of document.querySelectorAll("figure button")) {
+  button.hidden = false;
+  button.addEventListener("click", () => {
+    button.setAttribute("aria-pressed", button.closest("figure").classList.toggle("enlarged"));
+  });
+}
+const narrow = matchMedia("(max-width: 60rem)");
+narrow.onchange = () => (document.querySelector(".subjects details").open = !narrow.matches);
+narrow.onchange();
+addEventListener("popstate", show);
+addEventListener("pageshow", show);
+show();

@@ -2,80 +2,73 @@
 
 import pandas as pd
 
-from cgtatlas.figures.claim import Finding, Further, Headline, Ledger
-from cgtatlas.figures.subjects.octal.family import TWO_DIGIT
+from cgtatlas.figures.claims.cases import Cases
+from cgtatlas.figures.claims.claim import Finding, Headline, Ledger
+from cgtatlas.figures.claims.values import Example, exactly
+from cgtatlas.figures.subjects.octal.family import TWO_DIGIT, at_limit
 from cgtatlas.figures.tables import Tables, require
-from cgtatlas.figures.words import counted, listing
+from cgtatlas.figures.words import counted
 
 LEDGER = Ledger()
-_LIMIT = 1000
 _FOUND = (
-    "A period is found if it is proved, or seen twice in full and over the last quarter of the "
-    "values of heaps 0 to 999."
+    "The codes 0.00 to 0.77. A period is found if it is proved, or seen twice in full and over the "
+    "last quarter of the values of heaps 0 to 999."
 )
 
 
 def _games(tables: Tables) -> pd.DataFrame:
-    """The 64 codes, with the status and period that each has at the essay's limit."""
-    columns = ["code", "heaps", "status", "preperiod", "period"]
-    games = tables.frame("octal_survey", columns, where={"code": TWO_DIGIT}).set_index("code")
-    is_deep = (games.status == "proved") | (games.heaps >= _LIMIT)
-    require(is_deep.sum() == len(TWO_DIGIT), "the 64 two-digit codes to 1,000 heaps")
-    early = tables.frame("octal_checkpoints", where={"heap_limit": _LIMIT}).set_index("code")
-    # A game without that checkpoint was proved sooner.
-    early = early[["status", "period"]].combine_first(games[["status", "period"]])
-    return games.join(early.add_prefix("early_"))
+    """The 64 codes, with as `early_…` what each shows at the essay's limit."""
+    games = at_limit(tables).join(at_limit(tables, 1000).add_prefix("early_"))
+    require(games.early_status.count() == len(TWO_DIGIT), "the 64 two-digit codes to 1,000 heaps")
+    return games.reset_index()
 
 
-@LEDGER.claim(
-    "octal-no-period-at-1000",
-    "With 1,000 heaps, no period is found for 17 of the 64 codes of one or two digits.",
-    published=(17, 64),
-    definition=f"The codes 0.00 to 0.77. {_FOUND}",
-)
-def no_period_at_1000(tables: Tables) -> Finding:
+def _open_early(tables: Tables) -> list[int]:
     games = _games(tables)
-    return Finding(((games.early_status == "open").sum(), len(games)))
+    return [(games.early_status == "open").sum(), len(games)]
 
 
-@LEDGER.claim(
-    "octal-periods-found-at-1000",
-    "The other 47 codes have a period by then, and so a finite description.",
-    published=47,
-    definition=f"{_FOUND} Further on, each such period must still hold.",
-)
-def periods_found_at_1000(tables: Tables) -> Finding:
-    games = _games(tables)
-    found = games[games.early_status != "open"]
-    further = None
-    if games.heaps.max() > _LIMIT:
-        broken = found.index[found.period != found.early_period]
-        further = Further(
-            f"{found.heaps.max():,} heaps, where {(found.status == 'proved').sum()} are proved",
-            counterexample=f"{broken[0]} leaves its period" if len(broken) else None,
-        )
-    return Finding(len(found), further=further)
+def _found_early(tables: Tables) -> Finding:
+    found = _games(tables).query("early_status != 'open'").fillna({"period": 0})
+    longest = found.heaps.max()
+    cases = Cases(found, [found], f"{longest:,} heaps" if longest > 1000 else None)
+    further = cases.further("period != early_period", "{code} leaves its period of {early_period}")
+    return Finding(len(found), further)
 
 
-@LEDGER.claim(
-    "octal-no-description",
-    "None of those 17 games has a finite description, not even a table with a period.",
-    published="none has a period",
-    definition="The codes with no period found at 1,000 heaps, computed as far as the store goes.",
-    expected="differs",
-)
-def no_description(tables: Tables) -> Finding:
-    games = _games(tables)
-    settled = games[(games.early_status == "open") & (games.status == "proved")]
+def _settled_later(tables: Tables) -> list[object]:
+    games = _games(tables).query("early_status == 'open' and status == 'proved'")
     # Finding no period would show nothing, so only a proved one decides this.
-    require(len(settled) > 0, "one of them computed to a proof, such as 0.16 at 2^20 heaps")
-    periods = (
-        f"{code} has period {period:,.0f} from heap {preperiod:,.0f}"
-        for code, period, preperiod in zip(
-            settled.index, settled.period, settled.preperiod, strict=True
-        )
-    )
-    return Finding(listing(periods), agrees=False)
+    require(len(games), "one of them computed to a proof, such as 0.16 at 2^20 heaps")
+    sentence = "{code} has period {period} from heap {preperiod}"
+    first, *others = (Example(sentence, dict(game)) for _, game in games.iterrows())
+    return [len(games), first, others[-1] if others else None]
+
+
+claim = LEDGER.section("Why the octal family is worse", "octal-unsettled", _FOUND)
+claim(
+    "octal-no-period-at-1000",
+    "With 1,000 heaps, no period is found for 17 of the 64 octal games of one or two digits.",
+    {"no period found": 17, "codes": 64},
+    _open_early,
+)
+claim(
+    "octal-periods-found-at-1000",
+    "All but 17 of the 64 octal games of one or two digits show a period within 1,000 heaps.",
+    {"period found": exactly(47, "64 − 17")},
+    _found_early,
+    "Further on, each such period must still hold.",
+)
+claim(
+    "octal-no-description",
+    "None of the 17 octal games that show no period in 1,000 heaps has a finite description, not "
+    "even a table with a period.",
+    {"with a proved period": 0, "first": None, "last": None},
+    _settled_later,
+    "Each is computed as far as the store goes.",
+    figure="octal-late-period",
+    differs="Some of the 17 are periodic. Their periods just start long after heap 1,000.",
+)
 
 
 @LEDGER.headline

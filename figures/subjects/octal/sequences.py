@@ -6,7 +6,13 @@ import numpy as np
 
 from cgtatlas.figures import style
 from cgtatlas.figures.drawing import Drawing
-from cgtatlas.figures.subjects.octal.painting import MOST_DOTS, Array, paint_period, paint_rare
+from cgtatlas.figures.subjects.octal.painting import (
+    COLUMNS,
+    MOST_DOTS,
+    Array,
+    paint_period,
+    paint_rare,
+)
 from cgtatlas.figures.tables import Tables, require
 from cgtatlas.figures.words import counted
 
@@ -30,24 +36,31 @@ def _values(tables: Tables, game: Any, most: int) -> Array:
     return np.concatenate([np.zeros(int(game["shift"]), np.int16), *runs])[:heaps]
 
 
+def _dotted(tables: Tables, game: Any, least: int, usual: int) -> Array:
+    most, asked = min(int(game.heaps), _LATE), tables.limit("heaps")
+    require(asked is None or least <= asked <= most, f"from {least:,} to {most:,} heaps")
+    return _values(tables, game, asked or usual)
+
+
 def proved(tables: Tables) -> Drawing:
     game = _game(tables, "status == 'proved' and heaps <= 2000", "0.77", "a short proved period")
     preperiod, period = int(game.preperiod), int(game.period)
-    values = _values(tables, game, MOST_DOTS)
-    figure, axes = style.canvas(height=3.4)
+    values = _dotted(tables, game, preperiod + period, MOST_DOTS)
+    figure, axes = style.canvas(
+        3.4, title=f"{game.code}: period {period:,} from heap {preperiod:,}"
+    )
     is_exception = paint_period(axes, values, preperiod, period, "proved")
-    axes.set_title(f"{game.code}: period {period:,} from heap {preperiod:,}")
-    exceptions = counted(int(is_exception.sum()), "heap")
     caption = (
-        f"The game {game.code} has period {period:,} from heap {preperiod:,}, with exceptions at "
-        f"{exceptions} before that. Its first {game.heaps:,} values prove it for every heap."
+        f"The first {len(values):,} values of {game.code}. It has period {period:,} from heap "
+        f"{preperiod:,}, with exceptions at {counted(int(is_exception.sum()), 'heap')} before "
+        f"that, and {game.heaps:,} values prove it for every heap."
     )
     alt = (
-        f"Dots for the Grundy values of {game.code}, from 0 to {game.max_value}. They repeat every "
-        f"{counted(period, 'heap')} after a shaded band at heap {preperiod:,}."
+        f"Dots for {len(values):,} Grundy values of {game.code}, from 0 to {values.max()}. They "
+        f"repeat every {counted(period, 'heap')} after a shaded band at heap {preperiod:,}."
     )
     data = {"heap": range(len(values)), "grundy": values, "is_exception": is_exception}
-    return Drawing(figure, caption, alt, data)
+    return Drawing(figure, caption, alt, data, COLUMNS)
 
 
 def late(tables: Tables) -> Drawing:
@@ -58,45 +71,43 @@ def late(tables: Tables) -> Drawing:
     breaks = np.flatnonzero(values[:-period] != values[period:])
     counts, edges = np.histogram(breaks, _BINS, (0, preperiod))
     shares = 100 * counts / np.diff(edges)
-    figure, axes = style.canvas(height=3.4)
-    axes.stairs(shares, edges, fill=True, color=style.HIGHLIGHT)
-    axes.axvline(preperiod, color=style.BLUE, ls="--", lw=1.2)
-    axes.annotate(
-        f"none from heap {preperiod:,}",
-        (preperiod, 0.9),
-        (6, 0),
-        xycoords=("data", "axes fraction"),
-        textcoords="offset points",
-        color=style.BLUE,
-    )
+    figure, axes = style.canvas(3.4, title=f"{game.code}: where the period {period:,} fails")
+    axes.stairs(shares, edges, fill=True, color=style.SECONDARY)
+    axes.axvline(preperiod, color=style.INK, ls="--", lw=1.2)
+    axes.text(preperiod, 0.9 * shares.max(), f"  none from heap {preperiod:,}")
     axes.set(xlabel="heap n", ylabel=f"% with G(n + {period:,}) ≠ G(n)", xlim=(0, len(values)))
-    style.whole_ticks(axes, "x")
-    axes.set_title(f"{game.code}: where the period {period:,} fails")
     caption = (
         f"In {game.code}, {counted(len(breaks), 'heap')} differ in value from the heap "
         f"{period:,} larger. The last is heap {preperiod - 1:,}, and it takes {game.heaps:,} "
         "values to prove that no more follow."
     )
     alt = f"A filled outline that reaches {shares.max():.0f}% and ends at heap {preperiod:,}."
-    data = {"first_heap": np.ceil(edges[:-1]).astype(int), "differing_heaps": counts}
-    return Drawing(figure, caption, alt, data)
+    firsts = np.ceil(edges).astype(int)
+    data = {"first_heap": firsts[:-1], "heaps": np.diff(firsts), "differing_heaps": counts}
+    columns = {
+        "first_heap": "Where a stretch of heaps starts.",
+        "heaps": "How many it has.",
+        "differing_heaps": "How many of them differ in value from the heap one period larger.",
+    }
+    return Drawing(figure, caption, alt, data, columns)
 
 
 def rare(tables: Tables) -> Drawing:
     game = _game(tables, "status == 'open' and rare_count > 0", "0.6", "an open game")
-    values = _values(tables, game, MOST_DOTS // 2)
-    figure, axes = style.canvas(height=3.8)
+    values = _dotted(tables, game, 2, MOST_DOTS // 2)
+    figure, axes = style.canvas(
+        3.8, title=f"{game.code}: no period in {counted(game.heaps, 'heap')}"
+    )
     is_rare = paint_rare(axes, values, game.code, int(game.sparse_mask), bool(game.has_parity_mask))
-    axes.set_title(f"{game.code}: no period in {counted(game.heaps, 'heap')}")
     parity = " and the heap's parity" if game.has_parity_mask else ""
     caption = (
-        f"The first {len(values):,} values of {game.code}, which shows no period in "
-        f"{game.heaps:,} heaps. Under the mask {game.sparse_mask:b}{parity}, {game.rare_count:,} "
-        f"of all those heaps are rare, and the last is heap {int(game.last_rare_heap):,}."
+        f"The first {len(values):,} values of {game.code}, of which {is_rare.sum():,} are rare "
+        f"under the mask {game.sparse_mask:b}{parity}. In all {game.heaps:,} heaps computed it "
+        f"shows no period, and the last rare one is heap {int(game.last_rare_heap):,}."
     )
     alt = (
-        f"A cloud of grey dots for values up to {values.max()}, with "
-        f"{counted(int(is_rare.sum()), 'red dot')} for the rare ones."
+        f"A cloud of faint dots for values up to {values.max()}, with "
+        f"{counted(int(is_rare.sum()), 'diamond')} for the rare ones."
     )
     data = {"heap": range(len(values)), "grundy": values, "is_rare": is_rare}
-    return Drawing(figure, caption, alt, data)
+    return Drawing(figure, caption, alt, data, COLUMNS)

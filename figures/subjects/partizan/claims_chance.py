@@ -5,90 +5,81 @@ from math import comb
 
 import pandas as pd
 
-from cgtatlas.figures.claim import Finding, Further, Ledger
+from cgtatlas.figures.claims.cases import NO_EXCEPTION, shares, split
+from cgtatlas.figures.claims.claim import Finding, Ledger
+from cgtatlas.figures.claims.values import about, ratio, share
+from cgtatlas.figures.subjects.partizan.cases import RICHMAN
 from cgtatlas.figures.subjects.partizan.reading import born_by, pretty
 from cgtatlas.figures.tables import Tables, require
-from cgtatlas.figures.words import percent
 
 LEDGER = Ledger()
-_SAMPLE, _PUBLISHED_AT_A_HALF = 400, 79
-_UNIFORM = "The essay gives no method. Ours is seeded and uniform, without replacement."
-# Chance alone passes this, for some one of 1,474 values, about once in 100,000 runs.
-_STANDARD_ERRORS = 6
-_SIMULATED = (
-    "Seeded games in which each player moves to the option with the best R. Left's share of the "
-    f"wins agrees if it is within {_STANDARD_ERRORS} standard errors of R."
-)
+_UNIFORM = "The essay gives no method. Our sample is seeded and uniform, without replacement."
 
 
 def _games(tables: Tables) -> pd.DataFrame:
     games = tables.frame("values_coin_flips")
     require(games.games.min() >= 1000, "1,000 coin-flip games from each value")
-    return games
+    return games.assign(won=shares(games.left_wins, games.games))
 
 
-def _sample(tables: Tables) -> pd.DataFrame:
-    sample = tables.frame("values_sample", where={"draw": range(_SAMPLE)})
-    require(len(sample) == _SAMPLE, f"a sample of {_SAMPLE}")
-    return sample
-
-
-@LEDGER.claim(
-    "richman-coin-flips",
-    "If a coin says who moves, Left wins with probability R.",
-    published="0 exceptions",
-    definition=f"The values born by day 2. {_SIMULATED}",
-)
-def coin_flips(tables: Tables) -> Finding:
+def _coin_flips(tables: Tables) -> Finding:
     games = _games(tables)
-    far = games[games.z_score.abs() > _STANDARD_ERRORS]
-    example = None
-    if len(far):
-        first = far.iloc[0]
-        example = f"{pretty(first.canonical)}: {percent(first.estimate)}, with R = {first.richman}"
-    early = far.value_id.isin(born_by(tables, 2).value_id).sum()
-    return Finding(f"{early} exceptions", further=Further("day 3", example))
+    games["game"] = games.canonical.map(pretty)
+    cases = split(games, games.value_id.isin(born_by(tables, 2).value_id), "day 3")
+    # Chance alone passes 6, for some one of 1,474 values, about once in 100,000 runs.
+    return cases.exceptions("abs(z_score) > 6", "Left wins {won} of {game}, with R = {richman}")
 
 
-@LEDGER.claim(
+def _sample(tables: Tables) -> "pd.Series[str]":
+    sample = tables.frame("values_sample", where={"draw": range(400)})
+    require(len(sample) == 400, "a sample of 400")
+    return sample.richman
+
+
+def _at_a_half(tables: Tables) -> list[object]:
+    values = born_by(tables, 3).richman
+    half, total = int((values == "1/2").sum()), len(values)
+    ways = sum(comb(half, k) * comb(total - half, 400 - k) for k in range(79 + 1))
+    return [
+        (_sample(tables) == "1/2").sum(),
+        ratio(400 * half, total),
+        share(ways, comb(total, 400)),
+    ]
+
+
+claim = LEDGER.section(
+    "What the number is not",
+    "richman-coin-flips",
+    f"The games are seeded, and each player moves to the option with the best R. {RICHMAN}",
+)
+claim(
+    "richman-coin-flips",
+    "If a fair coin says who moves, Left's chance of winning a game is its Richman value.",
+    NO_EXCEPTION,
+    _coin_flips,
+    "For each value born by day 2, Left's share of the wins must be within 6 standard errors of R.",
+)
+claim(
     "richman-coin-flips-one",
-    "Under the coin, Left wins the game 1 three times in four.",
-    published="75%",
-    definition=_SIMULATED,
+    "If a fair coin says who moves, Left wins the game 1 three times in four.",
+    {"won by Left": about(Fraction(3, 4), "three in four"), "games": None},
+    lambda tables: _games(tables).set_index("canonical").loc["1"][["won", "games"]],
 )
-def coin_flips_one(tables: Tables) -> Finding:
-    one = _games(tables).query("canonical == '1'").iloc[0]
-    agrees = one.richman == "3/4" and abs(one.z_score) <= _STANDARD_ERRORS
-    return Finding(f"{percent(one.estimate)} of {one.games:,} games", agrees=bool(agrees))
-
-
-@LEDGER.claim(
+claim = LEDGER.section("What the convention cannot reach", "richman-sampled", RICHMAN)
+claim(
     "richman-sample-distinct",
-    "A sample of 400 day-3 values has 15 distinct Richman values.",
-    published=15,
-    definition=_UNIFORM,
-    expected="definition_unknown",
+    "A sample of 400 values born by day 3 has 15 distinct Richman values.",
+    {"in the sample": 15, "in all of day 3": None},
+    lambda tables: (_sample(tables).nunique(), born_by(tables, 3).richman.nunique()),
+    assumed=_UNIFORM,
+    differs="Day 3 as a whole has that many, but the outermost belong to very few games, "
+    "and our sample misses some of them.",
 )
-def sample_distinct(tables: Tables) -> Finding:
-    seen, exact = _sample(tables).richman.nunique(), born_by(tables, 3).richman.nunique()
-    further = Further("all of day 3", None if exact == 15 else f"{exact} Richman values")
-    return Finding(seen, further=further)
-
-
-@LEDGER.claim(
+claim(
     "richman-sample-at-a-half",
-    "In a sample of 400 day-3 values, 79 have R = 1/2.",
-    published=_PUBLISHED_AT_A_HALF,
-    definition=_UNIFORM,
-    expected="definition_unknown",
+    "In a sample of 400 values born by day 3, 79 have a Richman value of 1/2.",
+    {"in the sample": 79, "mean of a uniform sample": None, "chance of 79 or fewer": None},
+    _at_a_half,
+    assumed=_UNIFORM,
+    differs="A uniform sample seldom has so few, so the essay's was probably drawn another way.",
 )
-def sample_at_a_half(tables: Tables) -> Finding:
-    shares = born_by(tables, 3).richman
-    half, others = int((shares == "1/2").sum()), int((shares != "1/2").sum())
-    ways = sum(comb(half, k) * comb(others, _SAMPLE - k) for k in range(_PUBLISHED_AT_A_HALF + 1))
-    chance = percent(Fraction(ways, comb(len(shares), _SAMPLE)))
-    return Finding(
-        f"{(_sample(tables).richman == '1/2').sum()}; the mean is "
-        f"{_SAMPLE * half / len(shares):.1f}, "
-        f"and {_PUBLISHED_AT_A_HALF} or fewer has chance {chance}"
-    )

@@ -2,16 +2,119 @@
 
 from fractions import Fraction
 
-from cgtatlas.figures.claim import Finding, Further, Headline, Ledger
-from cgtatlas.figures.subjects.partizan.checks import DAY_2, no_exceptions
+import pandas as pd
+
+from cgtatlas.figures.claims.cases import NO_EXCEPTION
+from cgtatlas.figures.claims.claim import Finding, Further, Headline, Ledger
+from cgtatlas.figures.claims.values import Example, about, share
+from cgtatlas.figures.subjects.partizan.cases import DAY_2, exceptions
 from cgtatlas.figures.subjects.partizan.reading import born_by, day2_order, pretty
 from cgtatlas.figures.tables import Tables
-from cgtatlas.figures.words import percent
 
 LEDGER = Ledger()
-_NONE = "0 exceptions"
-_EVEN = f"{DAY_2} With equal money Left wins if R > 1/2, and Right if R < 1/2."
-_SUMS = "Unordered pairs of day-2 values. Each sum is put in canonical form before R is taken."
+_SUMS = "Each sum of two values is put in canonical form before R is taken."
+_BY_TURNS = "{result} {game} by turns, but it has R = {richman}"
+
+
+def _order_survives(tables: Tables) -> Finding:
+    pairs, shares = day2_order(tables), born_by(tables, 2).richman_decimal.to_numpy()
+    found, example = tables.frame("values_reversals"), None
+    if len(found):
+        case = {name: pretty(str(found[name][0])) for name in found.columns}
+        example = Example(
+            "{lower} is less than {upper}, but R falls from {lower_richman} to {upper_richman} "
+            "(one of {count} such pairs among the {pairs} that are ordered)",
+            {**case, "count": len(found), "pairs": tables.rows("values_order")},
+        )
+    kept = (shares[pairs.lower_id] <= shares[pairs.upper_id]).sum()
+    return Finding((len(pairs), kept), Further("day 3", example))
+
+
+def _results(tables: Tables, *parts: str) -> "pd.Series[int]":
+    """How many Richman values the sums have that agree in these columns."""
+    return tables.frame("values_day2_sums").groupby(list(parts)).richman_canonical.nunique()
+
+
+def _five_eighths(tables: Tables) -> list[Fraction]:
+    sums = tables.frame("values_day2_sums", where={"first_richman": "5/8", "second_richman": "5/8"})
+    return sorted(map(Fraction, set(sums.richman_canonical)))
+
+
+def _ambiguous(tables: Tables) -> list[object]:
+    is_fixed = tables.frame("sums_richman_pairs", where={"day": 2}).is_canonical_fixed
+    return [share((~is_fixed).sum(), len(is_fixed)), (~is_fixed).sum(), len(is_fixed)]
+
+
+claim = LEDGER.section("What survives, and what does not", "richman-sums", DAY_2)
+claim(
+    "richman-order-survives",
+    "If one game is at least as good for Left as another, its Richman value is no smaller. This "
+    "holds in all 179 comparable pairs of day 2.",
+    {"comparable pairs": 179, "in order": 179},
+    _order_survives,
+    "The strictly ordered pairs.",
+    figure="richman-reversal",
+)
+claim(
+    "richman-not-additive",
+    "The Richman values of two games do not fix that of their sum.",
+    {"some sums differ": True},
+    lambda tables: _results(tables, "first_richman", "second_richman").max() > 1,
+    f"Sums are compared when their parts have the same R. {_SUMS}",
+)
+claim(
+    "richman-not-interchangeable",
+    "Two games with the same Richman value can give different ones when added to a third game.",
+    {"some sums differ": True},
+    lambda tables: _results(tables, "first_id", "second_richman").max() > 1,
+    _SUMS,
+    section="What the number is not",
+)
+claim(
+    "richman-five-eighths",
+    "Two games that each have the Richman value 5/8 can have a sum with 23/32, 3/4 or 25/32.",
+    {"values of the sum": ["23/32", "3/4", "25/32"]},
+    _five_eighths,
+    f"{_SUMS} The spread comes from that: played as two components, the sums agree.",
+)
+claim(
+    "richman-a-third-ambiguous",
+    "For a third of the pairs of Richman values, knowing them is not enough to know the Richman "
+    "value of the sum.",
+    {"share": about(Fraction(1, 3), "a third"), "ambiguous pairs": None, "pairs": None},
+    _ambiguous,
+    f"A pair of the seven values of R is ambiguous if its sums have more than one R. {_SUMS}",
+    differs="Two pairs in seven are ambiguous, which is nearer to a quarter than to a third.",
+)
+claim = LEDGER.section(
+    "The two conventions never contradict each other",
+    "richman-outcomes",
+    f"With equal money Left wins if R > 1/2, and Right if R < 1/2. {DAY_2}",
+)
+claim(
+    "richman-never-contradict",
+    "Alternating play and an auction with equal money never name opposite winners of a game.",
+    NO_EXCEPTION,
+    exceptions(
+        "outcome in ['L', 'R'] and auction_winner != 'tie' and outcome != auction_winner", _BY_TURNS
+    ),
+)
+claim(
+    "richman-decisive-agree",
+    "A player who wins a game by turns, whoever starts, also wins its auction with equal money.",
+    NO_EXCEPTION,
+    exceptions("outcome in ['L', 'R'] and outcome != auction_winner", _BY_TURNS),
+    differs="Left always wins ↑ by turns, and Right ↓. But both have R = 1/2, as the essay itself "
+    "says, so with equal money the auction is a tie.",
+)
+claim(
+    "richman-money-decides",
+    "Where the winner of a game by turns depends on who starts, its Richman value is 1/2.",
+    NO_EXCEPTION,
+    exceptions("outcome in ['N', 'P'] and auction_winner != 'tie'", _BY_TURNS),
+    differs="Whoever starts wins {1|0} by turns. But Left's move gains more than Right's, so the "
+    "auction favours Left.",
+)
 
 
 @LEDGER.headline
@@ -20,103 +123,3 @@ def reversed_pairs(tables: Tables) -> Headline:
     return Headline(
         f"{tables.rows('values_reversals'):,}", f"of {pairs} are reversed by the auction"
     )
-
-
-@LEDGER.claim(
-    "richman-order-survives",
-    "If G ≥ H then R(G) ≥ R(H): this holds in all 179 of the 179 comparable pairs.",
-    published=(179, 179),
-    definition=f"{DAY_2} The strictly ordered pairs, and those in which R does not fall.",
-)
-def order_survives(tables: Tables) -> Finding:
-    pairs, shares = day2_order(tables), born_by(tables, 2).richman_decimal.to_numpy()
-    found, example = tables.frame("values_reversals"), None
-    if len(found):
-        first = found.iloc[0]
-        example = pretty(f"{first.lower} < {first.upper}") + (
-            f", with R = {first.lower_richman} and {first.upper_richman}; "
-            f"{len(found):,} of {tables.rows('values_order'):,} pairs"
-        )
-    kept = (shares[pairs.lower_id] <= shares[pairs.upper_id]).sum()
-    return Finding((len(pairs), kept), further=Further("day 3", example))
-
-
-@LEDGER.claim(
-    "richman-never-contradict",
-    "Alternating play and the auction never name opposite winners.",
-    published=_NONE,
-    definition=_EVEN,
-)
-def never_contradict(tables: Tables) -> Finding:
-    return no_exceptions(tables, lambda v: (v.outcome + v.auction_winner).isin(["LR", "RL"]))
-
-
-@LEDGER.claim(
-    "richman-decisive-agree",
-    "A player who wins by turns, whoever starts, also wins the auction with equal money.",
-    published=_NONE,
-    definition=_EVEN,
-    expected="differs",
-)
-def decisive_agree(tables: Tables) -> Finding:
-    return no_exceptions(
-        tables, lambda v: v.outcome.isin(["L", "R"]) & (v.outcome != v.auction_winner)
-    )
-
-
-@LEDGER.claim(
-    "richman-money-decides",
-    "Where the winner by turns depends on who starts, the money alone decides: R = 1/2.",
-    published=_NONE,
-    definition=_EVEN,
-    expected="differs",
-)
-def money_decides(tables: Tables) -> Finding:
-    return no_exceptions(tables, lambda v: v.outcome.isin(["N", "P"]) & (v.auction_winner != "tie"))
-
-
-@LEDGER.claim(
-    "richman-not-additive",
-    "R(G + H) is not a function of R(G) and R(H).",
-    published=True,
-    definition=_SUMS,
-)
-def not_additive(tables: Tables) -> Finding:
-    sums = tables.frame("values_day2_sums")
-    parts = [frozenset(pair) for pair in zip(sums.first_richman, sums.second_richman, strict=True)]
-    return Finding(len(set(zip(parts, sums.richman_canonical, strict=True))) > len(set(parts)))
-
-
-@LEDGER.claim(
-    "richman-not-interchangeable",
-    "Two values with the same R can give different R when added to one and the same game.",
-    published=True,
-    definition=_SUMS,
-)
-def not_interchangeable(tables: Tables) -> Finding:
-    results = tables.frame("values_day2_sums").groupby(["first_id", "second_richman"])
-    return Finding(bool((results.richman_canonical.nunique() > 1).any()))
-
-
-@LEDGER.claim(
-    "richman-five-eighths",
-    "Two values with R = 5/8 can sum to 23/32, 3/4 or 25/32.",
-    published=("23/32", "3/4", "25/32"),
-    definition=f"{_SUMS} The spread comes from simplifying: as two components they agree.",
-)
-def five_eighths(tables: Tables) -> Finding:
-    sums = tables.frame("values_day2_sums", where={"first_richman": "5/8", "second_richman": "5/8"})
-    return Finding(sorted(map(Fraction, set(sums.richman_canonical))))
-
-
-@LEDGER.claim(
-    "richman-a-third-ambiguous",
-    "A third of the pairs of R values fail to fix the R of the sum.",
-    published="a third",
-    definition=f"{_SUMS} Of the unordered pairs of R values; a third to the nearest pair agrees.",
-    expected="differs",
-)
-def a_third(tables: Tables) -> Finding:
-    is_open = ~tables.frame("sums_richman_pairs", where={"day": 2}).is_canonical_fixed
-    text = f"{is_open.sum()} of {len(is_open)} ({percent(is_open.mean())})"
-    return Finding(text, agrees=int(is_open.sum()) == round(len(is_open) / 3))

@@ -1,46 +1,36 @@
 """The values born by day 2."""
 
 import numpy as np
-import pandas as pd
-from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection, PolyCollection
-from numpy.typing import ArrayLike
+from matplotlib.collections import LineCollection
 
-from cgtatlas.figures import style
+from cgtatlas.figures import charts, style
 from cgtatlas.figures.drawing import Drawing
-from cgtatlas.figures.labels import labels
 from cgtatlas.figures.subjects.partizan.reading import born_by, day2_order, pretty
 from cgtatlas.figures.tables import Tables
-
-_CORNERS = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
-
-
-def _boxes(axes: Axes, centres: ArrayLike, size: tuple[float, float], colours: ArrayLike) -> None:
-    corners = np.asarray(centres)[:, None] + _CORNERS * size
-    axes.add_collection(PolyCollection(list(corners), fc=colours, ec=style.GREY, lw=0.5, zorder=3))
 
 
 def by_richman(tables: Tables) -> Drawing:
     values = born_by(tables, 2)
     x, y = values.richman_decimal, values.groupby("richman").cumcount()
-    figure, axes = style.canvas(height=3.9)
-    colours = [style.SKY if is_small else style.PALE for is_small in values.is_infinitesimal]
-    _boxes(axes, np.column_stack([x, y]), (0.115, 0.86), colours)
-    labels(axes, x, y, map(pretty, values.canonical), size=9.5)
-    ticks = values.drop_duplicates("richman")
+    figure, axes = style.canvas(3.9, xlabel="R: Right wins with more than this share of the money")
+    fills = list(np.where(values.is_infinitesimal, style.TINT, style.WASH))
+    charts.tiles(axes, x, y, fills, (0.115, 0.86), ec=style.MUTED, lw=0.5)
+    charts.labels(axes, x, y, map(pretty, values.canonical), fills, size=9.5)
+    charts.key(axes, {"0 or infinitesimal": style.TINT, "any other value": style.WASH})
+    ticks, half = values.drop_duplicates("richman"), values[values.richman == "1/2"]
+    style.bare(axes, xlim=(0.05, 0.95), ylim=(-0.6, y.max() + 0.6))
     axes.set_xticks(ticks.richman_decimal, ticks.richman)
-    axes.set(xlim=(0.05, 0.95), ylim=(-0.6, y.max() + 0.6), yticks=[])
-    axes.set_xlabel("R: Right wins with more than this share of the money")
-    axes.spines["left"].set_visible(False)
-    style.legend_below(figure, {"0 or infinitesimal": style.SKY, "any other value": style.PALE})
-    half = values[values.richman == "1/2"]
     caption = (
         f"The {len(values)} values have {len(ticks)} Richman values. Of the {len(half)} at 1/2, "
         f"{half.is_infinitesimal.sum()} are 0 or infinitesimal."
     )
     alt = f"Stacks of named values over {len(ticks)} fractions. The one over 1/2 has {len(half)}."
-    data = values[["canonical", "richman", "first_bid", "outcome", "is_infinitesimal"]]
-    return Drawing(figure, caption, alt, data)
+    return Drawing(
+        figure,
+        caption,
+        alt,
+        values[["canonical", "richman", "first_bid", "outcome", "is_infinitesimal"]],
+    )
 
 
 def _places(below: np.ndarray, covers: np.ndarray) -> np.ndarray:
@@ -64,25 +54,27 @@ def lattice(tables: Tables) -> Drawing:
     below[pairs.lower_id, pairs.upper_id] = True
     covers = below & ~(below @ below)
     places, (lower, upper) = _places(below, covers), np.nonzero(covers)
-    shares = values.richman_decimal.to_numpy()
-    figure, axes = style.canvas(height=6.2)
+    shares, (x, y) = values.richman_decimal.to_numpy(), places.T
+    figure, axes = style.canvas(6.2)
     ends = np.stack([places[lower] + (0, 0.28), places[upper] - (0, 0.28)], axis=1)
-    axes.add_collection(LineCollection(list(ends), colors=style.GREY, lw=0.9))
-    colours = style.RAMP(shares * 0.5)
-    _boxes(axes, places, (0.6, 0.6), colours)
-    inks = [style.ink_on(colour) for colour in colours]
-    x, y = places.T
-    labels(axes, x, y + 0.13, map(pretty, values.canonical), size=9.5, colours=inks, weight="bold")
-    labels(axes, x, y - 0.15, "R = " + values.richman, size=8.5, colours=inks)
-    axes.set(xlim=(x.min() - 0.6, x.max() + 0.6), ylim=(-0.4, y.max() + 0.4))
-    axes.set_axis_off()
+    axes.add_collection(LineCollection(list(ends), colors=style.MUTED, lw=0.9))
+    fills = style.ramp()(0.4 * shares)
+    charts.tiles(axes, x, y, fills, 0.6, ec=style.MUTED, lw=0.5)
+    charts.labels(axes, x, y + 0.13, map(pretty, values.canonical), fills, size=9.5, weight="bold")
+    charts.labels(axes, x, y - 0.15, "R = " + values.richman, fills, size=8.5)
+    style.bare(axes, xlim=(x.min() - 0.6, x.max() + 0.6), ylim=(-0.4, y.max() + 0.4))
     falls = (shares[pairs.lower_id] > shares[pairs.upper_id]).sum()
     caption = (
         "A line joins each value to the next better ones for Left, above it. Of the "
         f"{len(pairs)} ordered pairs, R falls on the way up in {falls or 'none'}."
     )
-    alt = f"A lattice of {len(values)} values on {int(y.max()) + 1} levels, darker as R rises."
-    texts, richmans = values.canonical.to_numpy(), values.richman.to_numpy()
-    data = {"lower": texts[lower], "upper": texts[upper]}
-    data |= {"lower_richman": richmans[lower], "upper_richman": richmans[upper]}
-    return Drawing(figure, caption, alt, pd.DataFrame(data))
+    alt = f"A lattice of {len(values)} values on {int(y.max()) + 1} levels, shaded more as R rises."
+    data: dict[str, list[str]] = {}
+    columns: dict[str, str] = {}
+    for end, rows in (("lower", values.iloc[lower]), ("upper", values.iloc[upper])):
+        data |= {end: list(rows.canonical), f"{end}_richman": list(rows.richman)}
+        columns |= {
+            end: f"The value at a line's {end} end.",
+            f"{end}_richman": "Its Richman value.",
+        }
+    return Drawing(figure, caption, alt, data, columns)

@@ -25,10 +25,11 @@ def _trees(tables: Tables, titles: dict[str, str], caption: str) -> Drawing:
     for axes, twigs, title in zip(panels, grown, titles.values(), strict=True):
         tree.paint(axes, twigs, max(twigs[-1].depth for twigs in grown))
         axes.set_title(title, loc="center")
-    tree.legend(figure)
     roots = listing(f"{pretty(text)} with R = {values.richman[text]}" for text in titles)
     alt = f"Game trees with a Richman value at each position: {roots}."
-    return Drawing(figure, caption, alt, pd.DataFrame([r for t in grown for r in tree.rows(t)]))
+    data = pd.DataFrame([row for twigs in grown for row in tree.rows(twigs)])
+    data["first_bid"] = data.position.map(values.first_bid)
+    return Drawing(figure, caption, alt, data, tree.COLUMNS)
 
 
 def recursion(tables: Tables) -> Drawing:
@@ -65,11 +66,9 @@ def integers(tables: Tables) -> Drawing:
     figure, panels = style.panels(1, 2, height=3.0)
     for axes, column, name in zip(panels, data.columns[1:], ("R", "first bid"), strict=True):
         heights = [float(Fraction(text)) for text in data[column]]
-        bars = axes.bar(leads, heights, color=style.SKY)
-        axes.bar_label(bars, [pretty(text) for text in data[column]], size=8, padding=2)
-        axes.set(xlabel="Left's lead in free moves", title=name, xticks=leads, yticks=[])
-        axes.margins(y=0.12)
-        axes.spines["left"].set_visible(False)
+        bars = axes.bar(leads, heights, color=style.TINT)
+        axes.bar_label(bars, [pretty(text) for text in data[column]], size=style.pt(8), padding=2)
+        style.bare(axes, xlabel="Left's lead in free moves", title=name, xticks=leads, ymargin=0.12)
     ahead = data[leads > 0]
     caption = (
         f"Against leads of {listing(ahead.canonical)}, Right needs more than "

@@ -1,13 +1,17 @@
 """What the Richman figures and claims read alike."""
 
 import re
-from fractions import Fraction
 
 import pandas as pd
 
 from cgtatlas.figures.tables import Tables
 
-HALF = Fraction(1, 2)
+OUTCOMES = {
+    "L": "Left wins",
+    "N": "the first player wins",
+    "P": "the second player wins",
+    "R": "Right wins",
+}
 _SIGNS = str.maketrans({"^": "↑", "v": "↓", "*": "∗", "-": "−"})
 
 

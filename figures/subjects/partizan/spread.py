@@ -5,67 +5,56 @@ from fractions import Fraction
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
-from cgtatlas.figures import style
+from cgtatlas.figures import charts, style
 from cgtatlas.figures.drawing import Drawing
-from cgtatlas.figures.labels import labels
-from cgtatlas.figures.subjects.partizan.reading import born_by
+from cgtatlas.figures.subjects.partizan.reading import OUTCOMES, born_by
 from cgtatlas.figures.tables import Tables
 from cgtatlas.figures.words import counted, percent
 
 _BAR = 0.048
 
 
-def _richman_axis(axes: Axes, steps: int = 16) -> None:
-    ticks = [Fraction(step, steps) for step in range(1, steps)]
-    axes.set_xticks([float(tick) for tick in ticks], [str(tick) for tick in ticks], size=8.5)
-    axes.set(xlim=(0.02, 0.98), xlabel="Richman value R")
+def _against_richman(height: float, ylabel: str) -> tuple[Figure, Axes]:
+    figure, axes = style.canvas(height, xlim=(0.02, 0.98), xlabel="Richman value R", ylabel=ylabel)
+    ticks = [Fraction(step, 16) for step in range(1, 16)]
+    axes.set_xticks(list(map(float, ticks)), list(map(str, ticks)), size=style.pt(8))
+    return figure, axes
 
 
 def distribution(tables: Tables) -> Drawing:
     values = born_by(tables, 3)
-    data = pd.crosstab([values.richman_decimal, values.richman], values.outcome).reset_index()
-    figure, axes = style.canvas(height=3.9)
-    names = {"L": "Left wins", "R": "Right wins", "N": "first wins", "P": "second wins"}
-    total = np.zeros(len(data), int)
-    for (outcome, name), hatch in zip(names.items(), ("///", "\\\\\\", "", ""), strict=True):
-        drawn = data[outcome] > 0
-        axes.bar(
-            data.richman_decimal[drawn],
-            data[outcome][drawn],
-            _BAR,
-            total[drawn],
-            color=style.OUTCOME[outcome],
-            hatch=hatch,
-            hatchcolor=style.WHITE,
-            label=name,
-        )
-        total += data[outcome].to_numpy()
-    labels(axes, data.richman_decimal, total + total.max() * 0.035, total)
-    _richman_axis(axes)
-    axes.set(ylabel="values born by day 3", ylim=(0, total.max() * 1.08))
-    style.legend_below(figure)
+    data = pd.crosstab([values.richman_decimal, values.richman], values.outcome).reset_index(
+        "richman"
+    )
+    total = data[list(OUTCOMES)].sum(axis="columns")
+    figure, axes = _against_richman(3.9, "values born by day 3")
+    charts.stacked(
+        axes, {OUTCOMES[o]: data[o] for o in "LRNP"}, [style.OUTCOME[o] for o in "LRNP"], _BAR
+    )
+    charts.labels(axes, data.index, total + total.max() * 0.035, total)
+    axes.set_ylim(0, total.max() * 1.08)
     caption = (
         f"All {len(values):,} values born by day 3, by Richman value and by who wins under "
         f"alternating play. They have {len(data)} Richman values, and {total.max()} have "
-        f"{data.richman[total.argmax()]}."
+        f"{data.richman.iloc[int(total.argmax())]}."
     )
     alt = f"A symmetric bar chart of {len(data)} bars, with a peak of {total.max()} in the middle."
-    return Drawing(figure, caption, alt, data)
+    columns = {o: f"How many of them have the outcome {o}: {who}." for o, who in OUTCOMES.items()}
+    return Drawing(figure, caption, alt, data.reset_index(), columns)
 
 
 def sampled(tables: Tables) -> Drawing:
     data = tables.frame("values_distribution")
     x, half = data.richman_decimal, data[data.richman == "1/2"].iloc[0]
-    figure, axes = style.canvas(height=3.9)
-    axes.bar(x, data.expected_count, _BAR, color=style.LIGHT, label="exact share of the sample")
+    figure, axes = _against_richman(3.9, f"values in a sample of {half.sample_size:,}")
+    axes.bar(x, data.expected_count, _BAR, color=style.FAINT, label="exact share of the sample")
     spread = f"middle 95% of {counted(half.replicates, 'sample')}"
-    axes.vlines(x, data.replicate_low, data.replicate_high, color=style.BLUE, lw=2.2, label=spread)
-    axes.plot(x, data.sample_count, "D", color=style.RED, clip_on=False, label="the first sample")
-    _richman_axis(axes)
-    axes.set_ylabel(f"values in a sample of {half.sample_size:,}")
-    style.whole_ticks(axes, "y")
-    style.legend_below(figure, columns=3)
+    axes.vlines(x, data.replicate_low, data.replicate_high, color=style.PRIMARY, label=spread)
+    axes.plot(
+        x, data.sample_count, "D", color=style.HIGHLIGHT, clip_on=False, label="the first sample"
+    )
     caption = (
         f"A uniform sample of {half.sample_size:,} has {half.expected_count:.1f} values at 1/2 on "
         f"average, and from {half.expected_low} to {half.expected_high} at least 95% of the time. "
@@ -80,13 +69,11 @@ def day4(tables: Tables) -> Drawing:
     estimates, summary = tables.frame("day4_estimates"), tables.frame("day4_summary").iloc[0]
     data = estimates[(estimates.quantity == "richman") & (estimates.category != "mean")]
     x = [float(Fraction(text)) for text in data.category]
-    figure, axes = style.canvas(height=3.6)
-    axes.bar(x, 100 * data.estimate, _BAR / 2, color=style.SKY, label="share of the draws")
-    low, high = 100 * data.interval_low, 100 * data.interval_high
-    axes.vlines(x, low, high, color=style.INK, lw=1.6, label="95% interval")
-    _richman_axis(axes)
-    axes.set_ylabel("percent of draws")
-    style.legend_below(figure)
+    figure, axes = _against_richman(3.6, "% of draws")
+    axes.bar(x, 100 * data.estimate, _BAR / 2, color=style.TINT, label="share of the draws")
+    axes.vlines(
+        x, 100 * data.interval_low, 100 * data.interval_high, style.INK, label="95% interval"
+    )
     opposed = estimates[estimates.quantity == "is_contradiction"].iloc[0]
     caption = (
         f"{counted(summary.draws, 'draw')} born on day 4 ({summary.value_count:,} distinct), from "
@@ -103,21 +90,22 @@ def coin_flips(tables: Tables) -> Drawing:
     data = tables.frame("values_coin_flips")
     shares = data.richman.map({text: float(Fraction(text)) for text in set(data.richman)})
     figure, (left, right) = style.panels(1, 2, height=3.3)
-    left.plot([0, 1], [0, 1], color=style.LIGHT, lw=1)
+    left.plot([0.0, 1.0], [0.0, 1.0], color=style.FAINT, lw=1)
     ranges = data.estimate.groupby(shares).agg(["min", "max"])
-    left.vlines(ranges.index, ranges["min"], ranges["max"], color=style.BLUE, lw=2)
-    left.plot(ranges.index.repeat(2), ranges.to_numpy().ravel(), "_", color=style.BLUE, ms=7)
+    left.vlines(ranges.index, ranges["min"], ranges["max"], color=style.PRIMARY)
+    left.plot(
+        ranges.index.repeat(2), ranges.to_numpy().ravel(), "_", color=style.PRIMARY, ms=style.pt(7)
+    )
     left.set(
         xlabel="Richman value R", ylabel="share won by Left", title="Range of results at each R"
     )
     reach = max(4, np.ceil(data.z_score.abs().max()))
     counts, edges = np.histogram(data.z_score, 24, (-reach, reach))
-    right.stairs(counts, edges, fill=True, color=style.SKY, label="simulated")
+    right.stairs(counts, edges, fill=True, color=style.TINT, label="simulated")
     z = np.linspace(-reach, reach, 100)
     normal = len(data) * (edges[1] - edges[0]) * np.exp(-z * z / 2) / np.sqrt(2 * np.pi)
     right.plot(z, normal, color=style.INK, label="expected from chance alone")
     right.set(xlabel="standard errors from R", ylabel="values", title="The errors")
-    style.legend_below(figure)
     inside = percent(shares.between(data.interval_low, data.interval_high).mean())
     caption = (
         f"{counted(data.games.iloc[0], 'game')} from each of the {len(data):,} values born by day "

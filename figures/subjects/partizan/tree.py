@@ -7,16 +7,23 @@ from typing import NamedTuple
 
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
-from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 
-from cgtatlas.figures import style
+from cgtatlas.figures import charts, style
 from cgtatlas.figures.subjects.partizan.reading import pretty
 from cgtatlas.partizan.fraction_text import fraction_text
 
 _COLOURS, _DASHES = (style.OUTCOME["L"], style.OUTCOME["R"]), ("solid", "dashed")
 MAX_DEPTH, _MAX_MOVES, _MAX_TEXT = 4, 3, 18
 _TEXT_IN_A_COLUMN = 9
+COLUMNS = {
+    "root": "The game at the top of the tree.",
+    "depth": "How many moves below it the box is.",
+    "position": "The game in the box.",
+    "richman": "Its Richman value.",
+    "parent": "The game in the box above, if there is one.",
+    "mover": "Who moves from there to here.",
+    "is_best": "Whether that is the player's best move.",
+}
 
 
 class Node(NamedTuple):
@@ -91,37 +98,26 @@ def paint(axes: Axes, twigs: list[Twig], depth: int | None = None) -> None:
         linewidths=[2.2 if child.is_best else 0.8 for _, child in edges],
     )
     axes.add_collection(lines, autolim=False)
+    for player, colour, dashes in zip(("Left", "Right"), _COLOURS, _DASHES, strict=True):
+        axes.plot([], [], color=colour, ls=dashes, label=f"{player}'s move (thick: the best)")
     for twig in twigs:
         text = twig.node.text
         name = pretty(text if len(text) <= _MAX_TEXT else text[: _MAX_TEXT - 1] + "…")
-        box = {"boxstyle": "round,pad=0.3", "fc": style.PALE, "ec": style.GREY, "lw": 0.7}
-        axes.text(
-            twig.x,
-            -twig.depth,
-            f"{name}\nR {equals(twig.node.richman)}",
-            ha="center",
-            va="center",
-            size=8.5,
-            bbox=box | ({"ls": ":", "lw": 1.2, "fc": style.WHITE} if twig.is_cut else {}),
-            in_layout=False,
-        )
+        box = {"boxstyle": "round,pad=0.3", "fc": style.WASH, "ec": style.MUTED, "lw": 0.7}
+        box |= {"ls": ":", "lw": 1.2, "fc": style.PAPER} if twig.is_cut else {}
+        words = f"{name}\nR {equals(twig.node.richman)}"
+        charts.labels(axes, twig.x, -twig.depth, [words], size=8.5, va="center", bbox=box)
     reach = max(twigs[0].width, 2) / 2
-    axes.set(xlim=(-reach, reach), ylim=(-(depth or twigs[-1].depth) - 0.45, 0.45))
-    axes.set_axis_off()
-
-
-def legend(figure: Figure) -> None:
-    keys = [
-        Line2D([], [], color=colour, ls=dashes, lw=2.2, label=f"{player}'s move (thick: the best)")
-        for player, colour, dashes in zip(("Left", "Right"), _COLOURS, _DASHES, strict=True)
-    ]
-    figure.legend(handles=keys, loc="outside lower center", ncols=2)
+    style.bare(axes, xlim=(-reach, reach), ylim=(-(depth or twigs[-1].depth) - 0.45, 0.45))
 
 
 def rows(twigs: list[Twig]) -> list[dict[str, object]]:
-    """What was drawn, as data."""
-    return [
-        {"root": twigs[0].node.text, "depth": t.depth, "position": t.node.text}
-        | {"richman": fraction_text(t.node.richman)}
-        for t in twigs
-    ]
+    """What was drawn, as data: each box, with the line that leads to it."""
+    root, found = twigs[0], []
+    for parent, twig in [(None, root), *((t, child) for t in twigs for child in t.children)]:
+        line = (
+            (parent.node.text, ("Left", "Right")[twig.side], twig.is_best) if parent else [None] * 3
+        )
+        box = root.node.text, twig.depth, twig.node.text, fraction_text(twig.node.richman)
+        found.append(dict(zip(COLUMNS, (*box, *line), strict=True)))
+    return found

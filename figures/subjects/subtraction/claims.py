@@ -4,196 +4,197 @@ from fractions import Fraction
 
 import pandas as pd
 
-from cgtatlas.figures.claim import Finding, Further, Headline, Ledger
-from cgtatlas.figures.subjects.subtraction.family import (
-    all_games,
-    by_max_move,
-    essay_games,
-    moves_of,
-)
+from cgtatlas.figures.claims.cases import NO_EXCEPTION, Cases
+from cgtatlas.figures.claims.claim import Finding, Headline, Ledger
+from cgtatlas.figures.claims.values import about, at_most, below, share
+from cgtatlas.figures.subjects.subtraction.family import by_max_move, essay_games
 from cgtatlas.figures.tables import Tables, require
-from cgtatlas.figures.words import counted, listing, percent
 
 LEDGER = Ledger()
-_FAMILY = "Sets of one to four numbers from 1 to 6, judged for all heaps from a proved period."
+_TERMS = (
+    "The essay's games are the sets of one to four numbers from 1 to 6, each judged for all heaps "
+    "from its proved period. A game has a mask m if the Grundy value of heap n is n & m."
+)
+_ODD = ["{1}", "{1,3}", "{1,5}", "{1,3,5}"]
+_RUNS = ["{1,2,3}", "{1,2,3,5}", "{1,2,3,6}"]
 
 
-def _literal(tables: Tables) -> pd.DataFrame:
-    return essay_games(tables).dropna(subset="literal_mask")
+def _described(games: pd.DataFrame) -> pd.DataFrame:
+    moves = [list(map(int, game.strip("{}").split(","))) for game in games.game]
+    return games.assign(
+        mask=games.literal_mask.fillna(0),
+        least_move=[min(own) for own in moves],
+        is_odd=[all(move % 2 for move in own) for own in moves],
+    )
 
 
-def _is_odd_set(game: str) -> bool:
-    return all(move % 2 for move in moves_of(game))
+def _games(tables: Tables, query: str = "max_move > 0") -> pd.DataFrame:
+    return _described(essay_games(tables)).query(query)
 
 
-@LEDGER.claim(
+def _wider(tables: Tables, query: str) -> pd.DataFrame:
+    return _described(tables.frame("subtraction_wider")).query(query)
+
+
+def _kinds(tables: Tables) -> list[int]:
+    games = _games(tables)
+    return [games.literal_mask.count(), games.low_bits.count(), games.low_bits.isna().sum()]
+
+
+def _literal_has_one(tables: Tables) -> Finding:
+    cases = Cases(_games(tables, "mask > 0"))
+    if tables.has("subtraction_wider"):
+        wider = _wider(tables, "mask > 0")
+        cases = Cases(cases.within, [wider], f"all sets of numbers up to {wider.max_move.max()}")
+    return cases.exceptions("least_move != 1", "{game} has the mask {mask}")
+
+
+def _counts_up(tables: Tables) -> Finding:
+    games, truncations = _games(tables), [list(range(2**bits)) for bits in range(1, 5)]
+    games["counts_up"] = [list(values) in truncations for values in games.grundy_values]
+    return Cases(games).exceptions("counts_up != (mask > 0)", "{game}")
+
+
+def _first_heap(tables: Tables) -> Finding:
+    games = _games(tables, "least_move > 1")
+    games["value"] = [values[1] for values in games.grundy_values]
+    return Cases(games).exceptions("value != 0", "it is worth {value} in {game}")
+
+
+def _wider_shares(tables: Tables) -> list[Fraction]:
+    families = (_wider(tables, f"max_move <= {largest}") for largest in (7, 10))
+    return [share(games.literal_mask.count(), len(games)) for games in families]
+
+
+def _extra_move(tables: Tables) -> Finding:
+    games = _wider(tables, "move_count == 4 and max_move >= 5")
+    cases = Cases(games[games.game.str.startswith("{1,2,3,")])
+    return cases.exceptions("mask != 3", "{game} has period {period}")
+
+
+claim = LEDGER.section("The counts", "subtraction-kinds", _TERMS)
+claim(
     "subtraction-all-periodic",
-    "The family has 56 games, and all of them are periodic.",
-    published=(56, 56),
-    definition=_FAMILY,
+    "There are 56 subtraction games of up to four numbers from 1 to 6, and all are periodic.",
+    {"games": 56, "periodic": 56},
+    lambda tables: _games(tables)[["game", "period"]].count(),
 )
-def all_periodic(tables: Tables) -> Finding:
-    games = essay_games(tables)
-    totals = by_max_move(tables).iloc[-1]
-    # A game without a proof is no counterexample, so only the proved ones extend the reach.
-    further = Further(counted(totals.proved, "game")) if totals.proved > len(games) else None
-    return Finding((len(games), games.period.count()), further=further)
-
-
-@LEDGER.claim(
+claim(
     "subtraction-96-heaps-suffice",
-    "Heaps to 96 are enough to classify all 56 games.",
-    published="at most 97 values",
-    definition="The most values that the proof of a period needs.",
+    "Heaps up to 96 are enough to classify the essay's 56 subtraction games.",
+    {"largest heap needed": at_most(96)},
+    lambda tables: _games(tables).heaps.max() - 1,
+    "The last heap that the proof of any of the periods reads.",
 )
-def heaps_suffice(tables: Tables) -> Finding:
-    needed = essay_games(tables).heaps.max()
-    return Finding(f"{needed} values", agrees=needed <= 97)
-
-
-@LEDGER.claim(
+claim(
     "subtraction-low-bits",
-    "In 19 games the value is a function of the heap's low bits, and in 37 it is not.",
-    published=(19, 37),
-    definition=f"A period that is a power of two, from heap 0. {_FAMILY}",
+    "In 19 of the essay's 56 subtraction games the value is a function of the heap's low bits, and "
+    "in 37 it is not.",
+    {"low bits": 19, "periodic only": 37},
+    lambda tables: _kinds(tables)[1:],
+    "Low bits fix the value when the period is a power of two, and holds from heap 0.",
 )
-def low_bits(tables: Tables) -> Finding:
-    bits = essay_games(tables).low_bits
-    return Finding((bits.count(), bits.isna().sum()))
-
-
-@LEDGER.claim(
+claim(
     "subtraction-literal-seven",
-    "In exactly these seven games the value is the heap size under a mask.",
-    published="{1} {1,3} {1,5} {1,2,3} {1,3,5} {1,2,3,5} {1,2,3,6}",
-    definition=f"g(n) = n & m for some m. {_FAMILY}",
+    "In exactly seven of the essay's 56 subtraction games, the value is the heap size under a "
+    "mask.",
+    {"games": [*_ODD[:3], _RUNS[0], _ODD[3], *_RUNS[1:]], "count": 7},
+    lambda tables: (_games(tables, "mask > 0").game, _kinds(tables)[0]),
 )
-def literal_seven(tables: Tables) -> Finding:
-    return Finding(" ".join(_literal(tables).game))
-
-
-@LEDGER.claim(
+claim = LEDGER.section(
+    "The gap between having a description and having Bouton’s", "subtraction-kinds", _TERMS
+)
+claim(
     "subtraction-shares",
-    "A mask describes an eighth of the family, low bits a third, and two thirds need a table.",
-    published=("1/8", "1/3", "2/3"),
-    definition="Each share, as the nearest fraction with a denominator of at most 8. On a wider "
-    "family, the essay's forecast that the first two shares only fall.",
+    "A mask describes an eighth of the essay's subtraction games, low bits a third, and two thirds "
+    "need a table.",
+    {
+        "mask": about(Fraction(1, 8), "an eighth"),
+        "low bits": about(Fraction(1, 3), "a third"),
+        "table": about(Fraction(2, 3), "two thirds"),
+    },
+    lambda tables: [share(count, len(_games(tables))) for count in _kinds(tables)],
 )
-def shares(tables: Tables) -> Finding:
-    games = essay_games(tables)
-    counts = games.literal_mask.count(), games.low_bits.count(), games.low_bits.isna().sum()
-    totals, further = by_max_move(tables).iloc[-1], None
-    if totals.proved > len(games):
-        literal, readable = totals.literal / totals.proved, totals.readable / totals.proved
-        found = f"{percent(literal, 2)} and {percent(readable, 2)}"
-        is_rarer = literal < counts[0] / len(games) and readable < counts[1] / len(games)
-        further = Further(f"{totals.proved:,} games, with {found}", None if is_rarer else found)
-    rounded = [Fraction(int(count), len(games)).limit_denominator(8) for count in counts]
-    return Finding(rounded, further=further)
-
-
-@LEDGER.claim(
+claim(
     "subtraction-nineteen-masks",
-    "Some mask is the right one in 19 games.",
-    published=19,
-    definition="Games with g(n) = n & m for any m. The other games of the 19 need a table of "
-    "their low bits: in {2}, heap 2 is worth 1.",
-    expected="differs",
+    "Some mask gives the values of 19 of the essay's 56 subtraction games.",
+    {"games": 19},
+    lambda tables: _kinds(tables)[0],
+    differs="The rest of the 19 need a table of their low bits. In {2}, heap 2 is worth 1, which "
+    "no mask gives.",
 )
-def nineteen_masks(tables: Tables) -> Finding:
-    return Finding(len(_literal(tables)))
-
-
-@LEDGER.claim(
+claim = LEDGER.section("What the seven have in common", "subtraction-sequences", _TERMS)
+claim(
     "subtraction-literal-has-one",
-    "Each game with a literal mask allows a move of 1.",
-    published=7,
-    definition="Games with g(n) = n & m whose set holds 1.",
+    "Each subtraction game whose values are the heap size under a mask allows a move of 1.",
+    NO_EXCEPTION,
+    _literal_has_one,
 )
-def literal_has_one(tables: Tables) -> Finding:
-    further, total = None, tables.rows("subtraction_games")
-    if total > len(essay_games(tables)):
-        lacking = (
-            game
-            for games in all_games(tables, ["game", "literal_mask"])
-            for game in games.dropna().game
-            if 1 not in moves_of(game)
-        )
-        further = Further(counted(total, "game"), next(lacking, None))
-    return Finding(sum(1 in moves_of(game) for game in _literal(tables).game), further=further)
-
-
-@LEDGER.claim(
+claim(
     "subtraction-no-one-no-value",
-    "Without a move of 1, a heap of 1 is worth 0.",
-    published=0,
-    definition="The largest g(1) among the games whose set lacks 1.",
+    "In a subtraction game without a move of 1, a heap of 1 is worth 0.",
+    NO_EXCEPTION,
+    _first_heap,
 )
-def no_one(tables: Tables) -> Finding:
-    games = essay_games(tables)
-    lacking = games[[1 not in moves_of(game) for game in games.game]]
-    return Finding(max(values[1] for values in lacking.grundy_values))
-
-
-@LEDGER.claim(
+claim(
     "subtraction-literal-counts-up",
-    "The games with a literal mask are those whose values are n modulo a power of two.",
-    published=True,
-    definition="Those whose stored period, of 2, 4, 8 or 16 values, reads 0, 1, 2 and so on.",
+    "The subtraction games with a mask are those whose values are n modulo a power of two.",
+    NO_EXCEPTION,
+    _counts_up,
+    "Their stored period, of 2, 4, 8 or 16 values, must read 0, 1, 2 and so on.",
 )
-def counts_up(tables: Tables) -> Finding:
-    games = essay_games(tables)
-    truncations = [list(range(2**bits)) for bits in range(1, 5)]
-    counting = games.game[[list(values) in truncations for values in games.grundy_values]]
-    return Finding(counting.tolist() == _literal(tables).game.tolist())
-
-
-@LEDGER.claim(
+claim = LEDGER.section("What the seven look like as a family", "subtraction-sequences", _TERMS)
+claim(
     "subtraction-two-shapes",
-    "Four of the seven read the lowest bit, and {1,2,3}, {1,2,3,5} and {1,2,3,6} the lowest two.",
-    published=("{1} {1,3} {1,5} {1,3,5}", "{1,2,3} {1,2,3,5} {1,2,3,6}"),
-    definition="The games with g(n) = n & 1, and those with g(n) = n & 3, for all heaps.",
+    "Of the seven subtraction games with a mask, four read the lowest bit and three the lowest "
+    "two.",
+    {"lowest bit": _ODD, "lowest two bits": _RUNS},
+    lambda tables: [_games(tables, f"mask == {mask}").game for mask in (1, 3)],
 )
-def two_shapes(tables: Tables) -> Finding:
-    literal = _literal(tables)
-    return Finding([" ".join(games.game) for _, games in literal.groupby("literal_mask")])
-
-
-@LEDGER.claim(
+claim(
     "subtraction-odd-sets-alternate",
-    "When every move is odd, the values alternate with the heap's parity.",
-    published="no exception",
-    definition="Sets of odd numbers whose values are not n & 1. The statement needs a move of 1.",
-    expected="differs",
+    "When every move of a subtraction game is odd, its values alternate with the heap's parity.",
+    {"exceptions": []},
+    lambda tables: _games(tables, "is_odd and mask != 1").game,
+    differs="It also needs a move of 1. Without one, heaps 0 and 1 are both worth 0.",
 )
-def odd_sets(tables: Tables) -> Finding:
-    games = essay_games(tables)
-    wrong = games.game[games.game.map(_is_odd_set) & (games.literal_mask.fillna(0) != 1)]
-    return Finding(listing(wrong), agrees=wrong.empty)
-
-
-@LEDGER.claim(
+claim(
     "subtraction-runs-truncate",
-    "When the moves are 1 to k, the value is the heap size with its high bits dropped.",
-    published="no exception",
-    definition="Sets 1 to k without a literal mask. Their values are n modulo k + 1.",
-    expected="differs",
+    "When the moves of a subtraction game are 1 to k, the value is the heap size with its high "
+    "bits dropped.",
+    {"exceptions": []},
+    lambda tables: _games(tables, "move_count == max_move and mask == 0").game,
+    differs="The value is n modulo k + 1, which drops bits only if k + 1 is a power of two.",
 )
-def runs(tables: Tables) -> Finding:
-    games = essay_games(tables)
-    wrong = games.game[(games.move_count == games.max_move) & games.literal_mask.isna()]
-    return Finding(listing(wrong), agrees=wrong.empty)
-
-
-@LEDGER.claim(
+claim(
+    "subtraction-large-extra-move",
+    "An extra move leaves the values of the subtraction game {1,2,3} alone if it is large enough, "
+    "as 5 and 6 are.",
+    NO_EXCEPTION,
+    _extra_move,
+    "The games {1,2,3,k} for k from 5 to 10 must have the mask 3.",
+    differs="Its size is not the reason. A multiple of 4 joins two heaps of equal value, and so "
+    "breaks the pattern however large it is.",
+)
+claim = LEDGER.section("What the picture cannot show", "subtraction-growth", _TERMS)
+claim(
+    "subtraction-wider-family",
+    "In any wider family of subtraction games than the essay's, a smaller share has a mask.",
+    dict.fromkeys(("all sets up to 7", "all sets up to 10"), below(Fraction(7, 56), "7 in 56")),
+    _wider_shares,
+    "Each of these two families holds all of the essay's games.",
+    differs="The share falls in the long run, but it first rises: among the numbers up to 7, many "
+    "new sets are odd or extend {1,2,3}.",
+)
+claim(
     "subtraction-six-bits-suffice",
-    "No game of the family reads a bit above the sixth, so trying 64 masks misses nothing.",
-    published="at most 6 bits",
-    definition="The most low bits that any game's value depends on, where low bits fix it.",
+    "None of the essay's 56 subtraction games reads a bit above the sixth, so 64 masks miss "
+    "nothing.",
+    {"most bits read": at_most(6)},
+    lambda tables: _games(tables).low_bits.max(),
+    "Among the games whose value the low bits fix.",
+    figure="subtraction-sequences",
 )
-def six_bits(tables: Tables) -> Finding:
-    most = essay_games(tables).low_bits.max()
-    return Finding(f"{most} bits", agrees=most <= 6)
 
 
 @LEDGER.headline
@@ -202,5 +203,6 @@ def proved(tables: Tables) -> Headline:
     require(totals.proved, "a proved period")
     return Headline(
         f"{totals.literal:,} of {totals.proved:,}",
-        f"subtraction games have Bouton's own description; the longest period is {totals.period:,}",
+        "subtraction games have Bouton's own description; the longest period is "
+        f"{totals.longest_period:,}",
     )

@@ -1,70 +1,70 @@
 """What the essay says of Bouton's criteria when they are moved to subtraction games."""
 
-import pandas as pd
-
-from cgtatlas.figures.claim import Finding, Further, Ledger
+from cgtatlas.figures.claims.cases import NO_EXCEPTION, Cases
+from cgtatlas.figures.claims.claim import Finding, Ledger
 from cgtatlas.figures.subjects.subtraction.family import essay_errors
 from cgtatlas.figures.tables import Tables
 
 LEDGER = Ledger()
+_TERMS = (
+    "The criterion is Nim's test, applied to the heap sizes in each of the essay's 56 games and "
+    "compared with exact outcomes. A false loss is a won position that it calls lost, and a false "
+    "win is the reverse."
+)
+_TWO_HEAPS = "The essay does not say how many heaps. We take two."
 
 
-def _errors(tables: Tables, heap_count: int, is_misere: bool) -> pd.DataFrame:
+def _errors(tables: Tables, is_misere: bool) -> Cases:
     errors = essay_errors(tables)
-    return errors[(errors.heap_count == heap_count) & (errors.is_misere == is_misere)]
+    errors = errors[errors.is_misere == is_misere]
+    return Cases(errors[errors.heap_count == 2], [errors[errors.heap_count == 3]], "three heaps")
 
 
-@LEDGER.claim(
+def _extra_columns(tables: Tables) -> list[int]:
+    errors = essay_errors(tables).query("game == '{1,2,3}' and heap_count == 3 and not is_misere")
+    return Cases(errors).totals("false_losses", "false_wins")
+
+
+def _clause(tables: Tables) -> Finding:
+    cases = Cases(_errors(tables, is_misere=True).within)
+    return cases.exceptions("false_losses > 1", "{game} has {false_losses} false losses")
+
+
+claim = LEDGER.section("Where the ladder goes next", "subtraction-criterion", _TERMS)
+claim(
     "subtraction-criterion-one-way",
-    "Moved to a subtraction game, the normal criterion errs in one direction only.",
-    published=(0, 56),
-    definition="With two heaps, the games where it calls a won position lost, and those where it "
-    "calls a lost one won. The essay does not say how many heaps.",
+    "Moved to a subtraction game, Bouton's criterion for normal play errs in one direction only.",
+    NO_EXCEPTION,
+    lambda tables: _errors(tables, is_misere=False).exceptions(
+        "false_losses > 0 and false_wins > 0",
+        "with {heap_count} heaps it errs both ways in {count} games, of which the first is {game}",
+    ),
+    assumed=_TWO_HEAPS,
 )
-def one_way(tables: Tables) -> Finding:
-    pairs, triples = (_errors(tables, count, is_misere=False) for count in (2, 3))
-    wrong = triples[triples.false_losses > 0]
-    example = None
-    if len(wrong):
-        example = (
-            f"{wrong.game.iloc[0]}: {wrong.false_losses.iloc[0]} won positions are called lost; "
-            f"{len(wrong)} games err so"
-        )
-    counts = (pairs.false_losses > 0).sum(), (pairs.false_wins > 0).sum()
-    return Finding(counts, further=Further("three heaps", example))
-
-
-@LEDGER.claim(
+claim(
     "subtraction-extra-columns",
-    "In {1,2,3}, reading every column only ever rejects positions that are really lost.",
-    published=(False, True),
-    definition="With up to three heaps, whether the nim-sum of the sizes calls any won position "
-    "lost, and whether it calls any lost position won.",
+    "In the subtraction game {1,2,3}, Bouton's criterion only ever errs by calling a lost position "
+    "won.",
+    {"false losses": 0, "false wins": None},
+    _extra_columns,
+    "With up to three heaps.",
+    section="The gap between having a description and having Bouton’s",
 )
-def extra_columns(tables: Tables) -> Finding:
-    row = _errors(tables, 3, is_misere=False).set_index("game").loc["{1,2,3}"]
-    return Finding((bool(row.false_losses), bool(row.false_wins)))
-
-
-@LEDGER.claim(
+claim(
     "subtraction-misere-both-ways",
-    "Moved to a subtraction game, the misère criterion errs in both directions.",
-    published=56,
-    definition="Games in which it does so with two heaps, against exact misère outcomes.",
+    "Moved to a subtraction game, Bouton's criterion for misère play errs in both directions.",
+    NO_EXCEPTION,
+    lambda tables: _errors(tables, is_misere=True).exceptions(
+        "false_losses == 0 or false_wins == 0", "with {heap_count} heaps it does not in {game}"
+    ),
+    assumed=_TWO_HEAPS,
 )
-def both_ways(tables: Tables) -> Finding:
-    pairs = _errors(tables, 2, is_misere=True)
-    return Finding(((pairs.false_losses > 0) & (pairs.false_wins > 0)).sum())
-
-
-@LEDGER.claim(
+claim(
     "subtraction-misere-clause",
-    "The clause about heaps of 1 is what makes the misère criterion err in the second direction.",
-    published="the clause is responsible",
-    definition="With two heaps, the clause calls just one position lost: a single heap of 1. "
-    "This counts the games with more false losses than that one could explain.",
-    expected="definition_unknown",
+    "In a subtraction game, it is the clause about heaps of 1 that gives Bouton's misère criterion "
+    "its false losses.",
+    NO_EXCEPTION,
+    _clause,
+    assumed=f"{_TWO_HEAPS} The clause then calls one position lost, so it explains one false loss.",
+    differs="Each game has more false losses than the clause could explain.",
 )
-def misere_clause(tables: Tables) -> Finding:
-    pairs = _errors(tables, 2, is_misere=True)
-    return Finding(f"{(pairs.false_losses > 1).sum()} of {len(pairs)} games err so elsewhere too")

@@ -1,7 +1,5 @@
 """The essay's 56 games, and the wider family that a store may hold."""
 
-from collections.abc import Iterator
-
 import pandas as pd
 
 from cgtatlas.figures.tables import Tables, require
@@ -22,29 +20,18 @@ def essay_errors(tables: Tables) -> pd.DataFrame:
     return errors
 
 
-def all_games(tables: Tables, columns: list[str]) -> Iterator[pd.DataFrame]:
-    """In pieces, since a family may have millions."""
-    for piece in tables.batches("subtraction_games", columns):
-        if piece.num_rows:
-            yield piece.to_pandas()
-
-
 def by_max_move(tables: Tables) -> pd.DataFrame:
-    """For each largest move, the counts and the longest period over all stored games up to it."""
-    summaries = [
-        games.assign(
-            games=1,
-            proved=games.period.notna(),
-            literal=games.literal_mask.notna(),
-            readable=games.low_bits.notna(),
-        )
-        .groupby("max_move")
-        .agg(dict.fromkeys(("games", "proved", "literal", "readable"), "sum") | {"period": "max"})
-        for games in all_games(tables, ["max_move", "period", "literal_mask", "low_bits"])
-    ]
-    classes = pd.concat(summaries).fillna(0).astype(int).groupby("max_move")
-    return classes.sum().cumsum().assign(period=classes.period.max().cummax()).reset_index()
-
-
-def moves_of(game: str) -> list[int]:
-    return [int(move) for move in game.strip("{}").split(",")]
+    """For each largest move, totals over the games up to it, in the larger of the two tables."""
+    stored = [name for name in ("subtraction_games", "subtraction_wider") if tables.has(name)]
+    name = max(stored, key=tables.rows, default="subtraction_games")
+    counts = {
+        "proved": ("period", "count"),
+        "literal": ("literal_mask", "count"),
+        "readable": ("low_bits", "count"),
+        "longest_period": ("period", "max"),
+    }
+    pieces = tables.pieces(name, ["max_move", "period", "literal_mask", "low_bits"])
+    totals = pd.concat(games.groupby("max_move").agg(**counts) for games in pieces)
+    classes = totals.fillna(0).astype(int).groupby("max_move")
+    longest = classes.longest_period.max().cummax()
+    return classes.sum().cumsum().assign(longest_period=longest).reset_index()

@@ -19,8 +19,9 @@ SUBJECT = Subject(
         ),
         Section(
             "Wider families",
-            "As larger moves are allowed, periods grow and a smaller share of the games can be "
-            "read from low bits.",
+            "As larger moves are allowed, periods grow. The share of the games that can be read "
+            "from their bits falls in the long run, but not at every step: an odd largest move "
+            "brings new sets of odd numbers, and those with a 1 all have a mask.",
             (Figure("subtraction-growth", "Descriptions and periods by family", "growth:growth"),),
         ),
         Section(

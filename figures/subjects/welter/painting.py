@@ -8,8 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
-from cgtatlas.figures import style
-from cgtatlas.figures.labels import labels
+from cgtatlas.figures import charts, style
 
 Node = tuple[int, int]
 """How many low bits have been read, and their value."""
@@ -58,22 +57,22 @@ def paint_trie(axes: Axes, squares: Sequence[int], pairs: Sequence[tuple[int, in
     edges = np.array(
         [(at[level - 1, bits % 2 ** (level - 1)], at[level, bits]) for level, bits in children]
     )
-    axes.add_collection(LineCollection(list(edges), colors=style.GREY, linewidths=1))
+    axes.add_collection(LineCollection(list(edges), colors=style.MUTED, linewidths=1))
     x, y = edges.mean(axis=1).T
-    axes.scatter(x, y, s=90, color=style.WHITE, linewidths=0, zorder=2.5)
+    axes.plot(x, y, "o", ms=style.pt(10), color=style.PAPER)
     digits = [bits >> (level - 1) for level, bits in children]
-    labels(axes, x, y, digits, size=8, colours=style.GREY)
+    charts.labels(axes, x, y, digits, size=8, color=style.MUTED)
 
     x, y = np.array([place for node, place in at.items() if node[0] < trie.depth]).T
-    axes.scatter(x, y, s=22, color=style.WHITE, edgecolors=style.GREY, zorder=3)
+    axes.plot(x, y, "o", color=style.PAPER, mec=style.MUTED)
     if forks := trie.odd_forks():
         x, y = np.array([at[node] for node in forks]).T
-        axes.scatter(x, y, s=80, color=style.RED, zorder=3, label="both sides odd")
+        axes.plot(x, y, "o", ms=style.pt(9), color=style.HIGHLIGHT, label="both sides odd")
 
     places, ones = range(len(squares)), [1] * len(squares)
-    digit_count = len(str(max(squares)))
-    axes.scatter(places, ones, s=max(19, 6.5 * digit_count + 4) ** 2, color=style.BLUE, zorder=3)
-    labels(axes, places, ones, trie.leaves, colours=style.WHITE)
+    width = style.pt(max(19, 6.5 * len(str(max(squares))) + 4))
+    axes.plot(places, ones, "o", ms=width, color=style.PRIMARY, zorder=3)
+    charts.labels(axes, places, ones, trie.leaves, style.PRIMARY)
 
     turn = np.linspace(0, np.pi, 40)
     lowest = 1.15
@@ -82,12 +81,10 @@ def paint_trie(axes: Axes, squares: Sequence[int], pairs: Sequence[tuple[int, in
         drop = 0.05 + 0.13 * np.sqrt(2 * radius)
         label = None if index else "a pair, and its worth"
         arc = middle + radius * np.cos(turn), 1 + drop * np.sin(turn)
-        axes.plot(*arc, color=style.ORANGE, lw=2, label=label)
-        labels(axes, [middle], [1.05 + drop], [(a ^ b) - 1], weight="bold")
+        axes.plot(*arc, "-", color=style.SECONDARY, label=label)
+        charts.labels(axes, middle, 1.05 + drop, [(a ^ b) - 1], weight="bold")
         lowest = max(lowest, 1.12 + drop)
 
     levels = range(trie.depth)
-    axes.set(xlim=(-0.6, len(squares) - 0.4), ylim=(lowest, -0.06), xticks=[])
+    style.bare(axes, xlim=(-0.6, len(squares) - 0.4), ylim=(lowest, -0.06))
     axes.set_yticks([(level + 0.5) / trie.depth for level in levels], [f"bit {n}" for n in levels])
-    axes.tick_params(length=0)
-    axes.spines[:].set_visible(False)

@@ -12,7 +12,6 @@ def example(tables: Tables) -> Drawing:
     pairs, grundy = reading.example(tables)
     figure, axes = style.canvas(height=4.2)
     paint_trie(axes, reading.EXAMPLE, pairs)
-    style.legend_below(figure)
     worths = [(a ^ b) - 1 for a, b in pairs]
     named = listing(f"{a} with {b}" for a, b in pairs)
     caption = (
@@ -23,9 +22,10 @@ def example(tables: Tables) -> Drawing:
     alt = (
         f"A binary tree with {len(reading.EXAMPLE)} coins as its leaves, and arcs joining {named}."
     )
-    data = {
-        "low_square": [a for a, _ in pairs],
-        "high_square": [b for _, b in pairs],
-        "worth": worths,
+    columns = {
+        "low_square": "The square of a pair's lower coin.",
+        "high_square": "That of its higher coin.",
+        "worth": "Their XOR, less 1.",
     }
-    return Drawing(figure, caption, alt, data)
+    data = dict(zip(columns, (*zip(*pairs, strict=True), worths), strict=True))
+    return Drawing(figure, caption, alt, data, columns)

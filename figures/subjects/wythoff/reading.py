@@ -6,6 +6,8 @@ from numpy.typing import NDArray
 
 from cgtatlas.figures.tables import Tables
 
+COLD = "A position is cold if the player to move loses."
+
 
 def window(tables: Tables, side: int) -> NDArray[np.int64]:
     """The Grundy values of the squares below `side`, which is at most 128."""
@@ -17,3 +19,8 @@ def window(tables: Tables, side: int) -> NDArray[np.int64]:
 def first_pairs(tables: Tables, count: int) -> pd.DataFrame:
     """Cold pairs 1 to `count`."""
     return tables.frame("wythoff_cold", where={"pair": range(1, count + 1)})
+
+
+def unused(pairs: pd.DataFrame) -> list[int]:
+    """The numbers below the last larger heap that none of these pairs has."""
+    return sorted(set(range(1, pairs.larger.max())) - {*pairs.smaller, *pairs.larger})

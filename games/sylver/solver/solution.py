@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from cgtatlas.base.notebook import Pictured
 from cgtatlas.sylver.position import Position
 
 MOST_GAPS_LISTED = 10_000
@@ -11,7 +12,7 @@ Outcome = Literal["P", "N", "unknown"]
 
 
 @dataclass(frozen=True)
-class Solution:
+class Solution(Pictured):
     position: Position
     outcome: Outcome
     """`P` if the player to move loses, `N` if that player wins."""

@@ -1,169 +1,137 @@
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+"""What the essays say of the census by genus."""
+
 from fractions import Fraction
 
-from cgtatlas.figures.claim import Finding, Further, Headline, Ledger
+from cgtatlas.figures.claims.cases import NO_EXCEPTION, Cases, shares, to_genus
+from cgtatlas.figures.claims.claim import Finding, Headline, Ledger
+from cgtatlas.figures.claims.values import at_least, at_most, exactly
 from cgtatlas.figures.tables import Tables, require
-from cgtatlas.figures.words import percent
 
 LEDGER = Ledger()
-
-_ESSAY_GENUS = 16
-_LOST = "Lost means that the player to move loses, and naming 1 loses."
-
-
-def _counts(tables: Tables, column: str, to_genus: int = _ESSAY_GENUS) -> dict[int, int]:
-    """A column by genus, for all of a census that goes at least that far."""
-    census = tables.frame("sylver_census")
-    require(len(census) >= to_genus, f"the census to genus {to_genus}")
-    return dict(zip(census.genus.tolist(), census[column].tolist(), strict=True))
+_TERMS = (
+    "The genus counts the numbers that can still be named. A position is lost if the player to "
+    "move loses, and naming 1 loses."
+)
 
 
-def _shares(tables: Tables) -> dict[int, Fraction]:
-    positions = _counts(tables, "positions")
-    return {g: Fraction(lost, positions[g]) for g, lost in _counts(tables, "lost").items()}
+def _census(tables: Tables, genus: int = 16) -> Cases:
+    rows = tables.frame("sylver_census")
+    rows = rows.set_index(rows.genus.to_numpy())
+    rows["share"] = shares(rows.lost, rows.positions)
+    rows["one_before"] = rows.share.shift(1, fill_value=1)
+    rows["two_before"] = rows.share.shift(2, fill_value=1)
+    return to_genus(rows, genus, "sylver")
 
 
-def _further(
-    shares: dict[int, Fraction], first: int, holds: Callable[[int], bool]
-) -> Further | None:
-    """Try a statement on every other genus from `first`."""
-    later = range(first, len(shares) + 1, 2)
-    if not later:
-        return None
-    failures = (f"genus {g}: {percent(shares[g])}" for g in later if not holds(g))
-    return Further(f"genus {len(shares)}", next(failures, None))
-
-
-def _within(tables: Tables, first: int, low: Fraction, high: Fraction) -> Finding:
-    shares = _shares(tables)
-    seen = [shares[genus] for genus in range(first, _ESSAY_GENUS + 1, 2)]
-    return Finding(
-        f"{percent(min(seen))} to {percent(max(seen))}",
-        agrees=low <= min(seen) and max(seen) <= high,
-        further=_further(shares, first + 2 * len(seen), lambda g: low <= shares[g] <= high),
+def _odd_rows(tables: Tables) -> Finding:
+    census = _census(tables)
+    seen = census.within.share[2::2]
+    further = census.further(
+        "genus % 2 == 1 and (5 * lost < positions or 2 * lost > positions)",
+        "genus {genus} has {lost} of its {positions} positions lost, which is {share}",
     )
+    return Finding((seen.min(), seen.max()), further)
 
 
-@LEDGER.claim(
+def _even_rows(tables: Tables) -> list[object]:
+    rows = _census(tables).within[1::2]
+    worst = rows.sort_values("share").iloc[-1]
+    return [worst.share, worst.genus, worst.lost, worst.positions]
+
+
+def _first_exception(tables: Tables) -> list[object]:
+    rows = _census(tables, 8).within[1::2]
+    return list(rows[["genus", "lost", "positions"]].iloc[int((rows.lost > 0).argmax())])
+
+
+def _wears_away(tables: Tables) -> list[list[int]]:
+    rows = _census(tables).within.query("genus >= 9")
+    odd, even = rows[::2], rows[1::2]
+    unworn = odd.genus[odd.share >= odd.two_before], even.genus[even.share <= even.two_before]
+    return [genera.tolist() for genera in unworn]
+
+
+claim = LEDGER.section("Every move closes the largest gap", "census-by-genus", _TERMS)
+claim(
     "census-lost-to-16",
-    "To genus 16 there are 11,769 positions, and 1,406 of them are lost.",
-    published=(11_769, 1_406),
-    definition=f"Numerical semigroups of genus 1 to 16, irreducible or not. {_LOST}",
+    "Sylver Coinage has 11,769 positions of genus 1 to 16, and 1,406 of them are lost.",
+    {"positions": exactly(11_769, "584 + 11,185"), "lost": exactly(1_406, "1 + 1,405")},
+    lambda tables: _census(tables).totals("positions", "lost"),
+    "The essay counts the irreducible positions and the rest apart.",
 )
-def lost_to_16(tables: Tables) -> Finding:
-    columns = _counts(tables, "positions"), _counts(tables, "lost")
-    return Finding([sum(counts[g] for g in range(1, _ESSAY_GENUS + 1)) for counts in columns])
-
-
-@LEDGER.claim(
+claim = LEDGER.section("The pairing removes moves it cannot name", "sylver-struck-by-genus", _TERMS)
+claim(
     "census-moves-to-16",
-    "The positions to genus 16 have 159,728 moves, and 21,234 of those win.",
-    published=(159_728, 21_234),
-    definition="A move is a gap above 1, and it wins if it leads to a lost position.",
+    "The Sylver Coinage positions to genus 16 have 159,728 moves, and 21,234 of those win.",
+    {"moves": 159_728, "winning moves": 21_234},
+    lambda tables: _census(tables).totals("moves", "winning_moves"),
+    "A move is a gap above 1, and it wins if it leads to a lost position.",
 )
-def moves_to_16(tables: Tables) -> Finding:
-    columns = _counts(tables, "moves"), _counts(tables, "winning_moves")
-    return Finding([sum(counts[g] for g in range(1, _ESSAY_GENUS + 1)) for counts in columns])
-
-
-@LEDGER.claim(
+claim = LEDGER.section("A parity with a first exception", "census-lost-share", _TERMS)
+claim(
     "census-odd-rows",
-    "In an odd genus, from a fifth to a half of the positions are lost.",
-    published="20% to 50%",
-    definition=f"Genus 3 to 15. Genus 1, which is ⟨2,3⟩ alone and lost, is left out. {_LOST}",
+    "In each odd genus, from a fifth to a half of the Sylver Coinage positions are lost.",
+    {
+        "least share": at_least(Fraction(1, 5), "a fifth"),
+        "greatest share": at_most(Fraction(1, 2), "a half"),
+    },
+    _odd_rows,
+    "Genus 3 to 15. Genus 1, which is ⟨2,3⟩ alone and lost, is left out.",
 )
-def odd_rows(tables: Tables) -> Finding:
-    return _within(tables, 3, Fraction(1, 5), Fraction(1, 2))
-
-
-@LEDGER.claim(
+claim(
     "census-even-rows",
-    "In an even genus, from none to a thirteenth of the positions are lost.",
-    published="0% to one in 13",
-    definition="Genus 2 to 16. A thirteenth is taken as a rounded figure, so one in 12.5 is the"
-    f" limit; against exactly 1/13 the largest share would be a little over. {_LOST}",
+    "In each even genus, at most a thirteenth of the Sylver Coinage positions are lost.",
+    {"greatest share": at_most(Fraction(1, 13), "a thirteenth")}
+    | dict.fromkeys(("its genus", "lost there", "positions there")),
+    _even_rows,
+    "Genus 2 to 16.",
+    differs="The greatest share rounds to a thirteenth, but is a little more than that.",
 )
-def even_rows(tables: Tables) -> Finding:
-    finding = _within(tables, 2, Fraction(0), Fraction(2, 25))
-    shares = [_shares(tables)[genus] for genus in range(2, _ESSAY_GENUS + 1, 2)]
-    one_in = f"{float(1 / max(shares)):.1f}" if max(shares) else "infinitely many"
-    return replace(finding, computed=f"{percent(min(shares), 0)} to one in {one_in}")
-
-
-@LEDGER.claim(
+claim(
     "census-first-even-rows",
-    "No position of genus 2, 4 or 6 is lost.",
-    published=(0, 0, 0),
-    definition=_LOST,
+    "No Sylver Coinage position of genus 2, 4 or 6 is lost.",
+    {"lost at genus 2": 0, "lost at genus 4": 0, "lost at genus 6": 0},
+    lambda tables: _census(tables, 6).within.lost[1::2],
 )
-def first_even_rows(tables: Tables) -> Finding:
-    lost = _counts(tables, "lost", 6)
-    return Finding((lost[2], lost[4], lost[6]))
-
-
-@LEDGER.claim(
+claim(
     "census-first-exception",
-    "The first even genus with a lost position is 8, where 1 of the 67 is lost.",
-    published=(8, 1, 67),
-    definition=_LOST,
+    "The first even genus with a lost Sylver Coinage position is 8, where 1 of the 67 is lost.",
+    {"genus": 8, "lost": 1, "positions": 67},
+    _first_exception,
 )
-def first_exception(tables: Tables) -> Finding:
-    lost, positions = _counts(tables, "lost", 8), _counts(tables, "positions", 8)
-    genus = next((g for g in lost if g % 2 == 0 and lost[g]), None)
-    return Finding("none" if genus is None else (genus, lost[genus], positions[genus]))
-
-
-@LEDGER.claim("census-genus-10", "Genus 10 has 11 lost positions.", published=11, definition=_LOST)
-def genus_10(tables: Tables) -> Finding:
-    return Finding(_counts(tables, "lost", 10)[10])
-
-
-@LEDGER.claim(
+claim(
+    "census-genus-10",
+    "Sylver Coinage has 11 lost positions of genus 10.",
+    {"lost": 11},
+    lambda tables: _census(tables, 10).within.lost[10],
+)
+claim(
     "census-parity-leans",
-    "The parity of the genus goes far to tell who wins: odd genera are lost more often.",
-    published=True,
-    definition="Each even genus to 16 has a smaller lost share than the odd ones beside it.",
+    "Sylver Coinage positions of odd genus are lost more often than those of even genus.",
+    NO_EXCEPTION,
+    lambda tables: _census(tables).exceptions(
+        "genus > 1 and (genus % 2 == 1) != (share > one_before)",
+        "the lost share goes from {one_before} to {share} at genus {genus}",
+    ),
+    "Genus 1 to 16.",
+    assumed="The lost share must rise at each odd genus, and fall at each even one.",
 )
-def parity_leans(tables: Tables) -> Finding:
-    shares = _shares(tables)
-
-    def dips(genus: int, last: int) -> bool:
-        return all(shares[genus] < shares[odd] for odd in (genus - 1, genus + 1) if odd <= last)
-
-    return Finding(
-        all(dips(genus, _ESSAY_GENUS) for genus in range(2, _ESSAY_GENUS + 1, 2)),
-        further=_further(shares, _ESSAY_GENUS + 2, lambda genus: dips(genus, len(shares))),
-    )
-
-
-@LEDGER.claim(
+claim(
     "census-parity-wears-away",
-    "The parity rule weakens on both sides: odd genera lose less, and even genera lose more.",
-    published=True,
-    definition="From genus 9 on, each odd genus has a smaller lost share than the odd one before,"
-    " and each even genus a larger one than the even one before. The essay gives no measure.",
-    expected="definition_unknown",
+    "The parity rule of Sylver Coinage wears away: odd genera are lost less and less often, and "
+    "even genera more and more.",
+    {"odd genera with no fall": [], "even genera with no rise": []},
+    _wears_away,
+    assumed="The essay gives no measure. From genus 9 to 16, we compare the lost share of each "
+    "genus with that of the genus two below.",
+    differs="The odd genera do lose less each time, but the share of the even ones peaks and "
+    "then drops.",
 )
-def parity_wears_away(tables: Tables) -> Finding:
-    shares = _shares(tables)
-
-    def failures(first: int, last: int) -> Iterator[str]:
-        for genus in range(first, last + 1):
-            now, before = shares[genus], shares[genus - 2]
-            if now >= before if genus % 2 else now <= before:
-                yield f"genus {genus}: {percent(now)} after {percent(before)}"
-
-    failure = next(failures(9, _ESSAY_GENUS), None)
-    further = Further(f"genus {len(shares)}", next(failures(_ESSAY_GENUS + 1, len(shares)), None))
-    return Finding(
-        f"not at {failure}" if failure else True,
-        further=further if len(shares) > _ESSAY_GENUS else None,
-    )
 
 
 @LEDGER.headline
 def reach(tables: Tables) -> Headline:
-    positions = _counts(tables, "positions", 1)
-    text = f"Sylver Coinage positions solved: all to genus {len(positions)}"
-    return Headline(f"{sum(positions.values()):,}", text)
+    census = tables.frame("sylver_census")
+    require(len(census), "the census")
+    text = f"Sylver Coinage positions solved: all to genus {census.genus.max()}"
+    return Headline(f"{census.positions.sum():,}", text)

@@ -1,156 +1,142 @@
 """What the essays say of the finishing search under each move order."""
 
+from fractions import Fraction
 from functools import partial
 
-import pandas as pd
-
-from cgtatlas.figures.claim import Finding, Headline, Ledger
-from cgtatlas.figures.subjects.sylver.search.ranges import further
-from cgtatlas.figures.subjects.sylver.search.search_reading import PLAIN, by_genus, by_position
+from cgtatlas.figures.claims.cases import Cases, to_genus
+from cgtatlas.figures.claims.claim import Finding, Headline, Ledger
+from cgtatlas.figures.claims.values import below, share
+from cgtatlas.figures.subjects.sylver.search.naming import PLAIN, STAND_INS, order_name
+from cgtatlas.figures.subjects.sylver.search.reading import by_genus, by_position
+from cgtatlas.figures.subjects.sylver.search.terms import CLOSURES
 from cgtatlas.figures.tables import Tables
 from cgtatlas.figures.words import percent
 from cgtatlas.sylver.search.orders import LEARNING_GENUS
 
 LEDGER = Ledger()
-_RANGE = "The finishing search over the paired positions to genus 20."
-_GAP = "the way from smallest_first down to winners_first"
-_LEARNED = f"Numbers are ranked by their wins on the paired positions to genus {LEARNING_GENUS}."
+_FIRST_TRIES = ["largest_first", "odd_genus_paid", "random"]
+_WON_BACK = "How far it goes along the way from smallest first down to a free winning move first."
 
 
-def _closures(tables: Tables) -> tuple[pd.DataFrame, pd.DataFrame]:
-    return by_genus(tables, "closures", "move_order", search="finishing")
+def _closures(tables: Tables) -> Cases:
+    rows = by_genus(tables, "closures", "move_order", search="finishing")
+    return to_genus(rows, 20, "sylver_search")
 
 
-def total(order: str, tables: Tables) -> Finding:
-    rows, past = _closures(tables)
-    if order == PLAIN:
-        return Finding(rows[order].sum())
-    was_cheaper = rows[order].sum() < rows[PLAIN].sum()
-    changed = past.genus[(past[order] < past[PLAIN]) != was_cheaper]
-    side = "no cheaper" if was_cheaper else "cheaper"
-    turns = (f"genus {genus}: {side} than smallest first" for genus in changed)
-    return Finding(rows[order].sum(), further=further(past, turns))
+def _total(order: str, tables: Tables) -> int:
+    return _closures(tables).totals(order)[0]
 
 
-for _order, _published, _first, _our_choice in (
-    ("winners_first", 444_803, "a winning move first, found for nothing", None),
-    ("from_four", 1_198_585, "the smallest move from 4 first, and 2 and 3 last", None),
-    ("learned", 1_235_721, "an order learned on smaller positions", _LEARNED),
-    ("history", 1_236_529, "first the number that has won most in this search", None),
-    ("odd_genus_free", 1_330_926, "first the moves to an odd genus, sorted for nothing", None),
-    (
-        "history_then_parity",
-        1_418_022,
-        "moves by their wins so far, and then by parity",
-        "Equal histories put an odd genus first, and sorting is free.",
-    ),
-    (PLAIN, 1_536_301, "the smallest move first", None),
-    ("random", 2_529_255, "one fixed random order", "Numbers are ranked by their SHA-256."),
-    ("odd_genus_paid", 2_559_245, "first the moves to an odd genus, paying to sort them", None),
-):
-    _beyond = "Further on, it holds while each genus stays on the same side of smallest first."
-    LEDGER.claim(
-        f"orders-{_order.replace('_', '-')}",
-        f"Trying {_first}, the finishing search takes {_published:,} closures.",
-        published=_published,
-        definition=f"{_RANGE} {_our_choice or 'Ties go to the smaller move.'}"
-        + ("" if _order == PLAIN else f" {_beyond}"),
-        expected="definition_unknown" if _our_choice else "reproduced",
-    )(partial(total, _order))
+def _stand_in(order: str) -> dict[str, str]:
+    if order not in STAND_INS:
+        return {}
+    return {
+        "assumed": f"The essay does not define this order. {STAND_INS[order]}",
+        "differs": "Our order is a stand-in for the essay's, and costs something else.",
+    }
 
 
-@LEDGER.claim(
-    "orders-first-tries-were-dearer",
-    "Each of the computable orders that were tried first costs more than smallest first.",
-    published="3 of 3",
-    definition=f"{_RANGE} We take them to be largest_first, odd_genus_paid and random.",
-    expected="definition_unknown",
-)
-def first_tries_were_dearer(tables: Tables) -> Finding:
-    rows, past = _closures(tables)
-    orders = ["largest_first", "odd_genus_paid", "random"]
-    dearer = (rows[orders].sum() > rows[PLAIN].sum()).sum()
-    cheaper = (f"genus {genus}" for genus in past.genus[past[orders].min(axis=1) <= past[PLAIN]])
-    return Finding(f"{dearer} of {len(orders)}", further=further(past, cheaper))
+def _not_dearer(tables: Tables) -> list[str]:
+    plain = _total(PLAIN, tables)
+    return [order_name(order) for order in _FIRST_TRIES if _total(order, tables) <= plain]
 
 
-@LEDGER.claim(
-    "orders-oracle-under-a-third",
-    "Being given a winning move first costs less than a third of smallest first.",
-    published="under 33.3%",
-    definition=_RANGE,
-)
-def oracle_under_a_third(tables: Tables) -> Finding:
-    rows, past = _closures(tables)
-    oracle, plain = rows.winners_first.sum(), rows[PLAIN].sum()
-    dearer = (f"genus {genus}" for genus in past.genus[3 * past.winners_first >= past[PLAIN]])
-    return Finding(percent(oracle / plain), bool(3 * oracle < plain), further(past, dearer))
-
-
-def _won_back(rows: pd.DataFrame, order: str) -> str:
-    spent = rows.sum()
-    return percent((spent[PLAIN] - spent[order]) / (spent[PLAIN] - spent.winners_first), 0)
-
-
-@LEDGER.claim(
-    "orders-history-wins-back",
-    "A history table recovers 27% of what a free winning move would save.",
-    published="27%",
-    definition=f"{_RANGE} How far history goes along {_GAP}.",
-)
-def history_wins_back(tables: Tables) -> Finding:
-    return Finding(_won_back(_closures(tables)[0], "history"))
-
-
-@LEDGER.claim(
-    "orders-learned-wins-back",
-    "An order learned on small positions recovers the same 27% on larger ones.",
-    published="27%",
-    definition=f"{_LEARNED} How far that goes along {_GAP}, on the rest to genus 20.",
-    expected="definition_unknown",
-)
-def learned_wins_back(tables: Tables) -> Finding:
-    rows, _ = _closures(tables)
-    return Finding(_won_back(rows[rows.genus > LEARNING_GENUS], "learned"))
-
-
-@LEDGER.claim(
-    "orders-from-four-wins-back",
-    "Starting at 4 recovers 31%, which is more than either order that learns.",
-    published="31%",
-    definition=f"{_RANGE} How far from_four goes along {_GAP}. Further on, it holds while it is "
-    "cheaper than history and learned at each genus.",
-)
-def from_four_wins_back(tables: Tables) -> Finding:
-    rows, past = _closures(tables)
-    rivals = past[["history", "learned"]]
-    beaten = (
-        f"genus {past.genus[row]}: {rivals.loc[row].idxmin()} is no dearer"
-        for row in past.index[rivals.min(axis=1) <= past.from_four]
+def _oracle(tables: Tables) -> Finding:
+    closures = _closures(tables)
+    further = closures.further(
+        "3 * winners_first >= smallest_first",
+        "at genus {genus} it takes {winners_first} closures against {smallest_first}",
     )
-    return Finding(_won_back(rows, "from_four"), further=further(past, beaten))
+    return Finding(share(*closures.totals("winners_first", PLAIN)), further)
 
 
-@LEDGER.claim(
-    "orders-from-four-positions",
-    "Starting at 4 is cheaper than smallest first on 1,695 of the 1,766 positions.",
-    published=1_695,
-    definition=f"{_RANGE} Further on, it holds while it is so on nine in ten of each genus.",
+def _won_back(order: str, tables: Tables, past_genus: int = 0) -> Fraction:
+    rows = _closures(tables).within
+    spent = rows[rows.genus > past_genus].sum()
+    return share(spent[PLAIN] - spent[order], spent[PLAIN] - spent.winners_first)
+
+
+def _from_four_cheaper(tables: Tables) -> int:
+    rows = to_genus(by_position(tables, "from_four"), 20, "sylver_search").within
+    return len(rows.query("finishing < plain_finishing"))
+
+
+claim = LEDGER.section(
+    "Start at four", "sylver-closures", f"Ties go to the smaller move. {CLOSURES}"
 )
-def from_four_positions(tables: Tables) -> Finding:
-    rows, past = by_position(tables, "from_four")
-    plain, plain_past = by_position(tables, PLAIN)
-    shares = (past.finishing < plain_past.finishing).groupby(past.genus).mean()
-    fewer = (f"genus {genus}: {percent(share)}" for genus, share in shares[shares < 0.9].items())
-    return Finding((rows.finishing < plain.finishing).sum(), further=further(past, fewer))
+for _order, _published, _first in (
+    ("winners_first", 444_803, "a winning move first, found for nothing"),
+    ("from_four", 1_198_585, "the smallest move from 4 first, and 2 and 3 last"),
+    ("learned", 1_235_721, "an order learned on smaller positions"),
+    ("history", 1_236_529, "first the number that has won most in this search"),
+    ("odd_genus_free", 1_330_926, "first the moves to an odd genus, sorted for nothing"),
+    ("history_then_parity", 1_418_022, "moves by their wins so far, and then by parity"),
+    (PLAIN, 1_536_301, "the smallest move first"),
+    ("random", 2_529_255, "one fixed random order"),
+    ("odd_genus_paid", 2_559_245, "first the moves to an odd genus, paying to sort them"),
+):
+    claim(
+        f"orders-{_order.replace('_', '-')}",
+        f"Trying {_first}, the finishing search of Sylver Coinage takes {_published:,} closures.",
+        {"closures": _published},
+        partial(_total, _order),
+        **_stand_in(_order),
+    )
+claim(
+    "orders-first-tries-were-dearer",
+    "Each computable move order that the earlier essays tried makes the search of Sylver Coinage "
+    "dearer than smallest first.",
+    {"orders that are no dearer": []},
+    _not_dearer,
+    assumed="The essay does not list them. We take largest first, an odd genus first with the "
+    "sorting paid for, and our own shuffle.",
+)
+claim(
+    "orders-oracle-under-a-third",
+    "Given a winning move first, the search of Sylver Coinage costs under a third of what it does "
+    "with the smallest move first.",
+    {"share of the cost": below(Fraction(1, 3), "a third")},
+    _oracle,
+)
+claim(
+    "orders-history-wins-back",
+    "In the search of Sylver Coinage, a history table recovers 27% of what a free winning move "
+    "would save.",
+    {"recovered": "27%"},
+    partial(_won_back, "history"),
+    _WON_BACK,
+)
+claim(
+    "orders-learned-wins-back",
+    "A move order learned on small Sylver Coinage positions recovers 27% of what a free winning "
+    "move would save on larger ones.",
+    {"recovered": "27%"},
+    partial(_won_back, "learned", past_genus=LEARNING_GENUS),
+    f"{_WON_BACK} The positions that it learned from are left out.",
+    **_stand_in("learned"),
+)
+claim(
+    "orders-from-four-wins-back",
+    "In the search of Sylver Coinage, trying 2 and 3 last recovers 31% of what a free winning move "
+    "would save.",
+    {"recovered": "31%"},
+    partial(_won_back, "from_four"),
+    _WON_BACK,
+)
+claim(
+    "orders-from-four-positions",
+    "Trying 2 and 3 last is cheaper than smallest first on 1,695 of the 1,766 paired Sylver "
+    "Coinage positions.",
+    {"positions": 1_695},
+    _from_four_cheaper,
+)
 
 
 @LEDGER.headline
 def starting_at_four(tables: Tables) -> Headline:
-    rows = tables.frame("sylver_search_summary", where={"search": "finishing"})
-    spent = rows.groupby("move_order").closures.sum()
+    spent = by_genus(tables, "closures", "move_order", search="finishing")
     return Headline(
-        percent(1 - spent["from_four"] / spent[PLAIN], 0),
-        f"of the search of Sylver Coinage's paired positions to genus {rows.genus.max()} is saved "
+        percent(1 - spent.from_four.sum() / spent[PLAIN].sum(), 0),
+        f"of the search of Sylver Coinage's paired positions to genus {spent.genus.max()} is saved "
         "by trying 2 and 3 last",
     )

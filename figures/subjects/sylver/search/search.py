@@ -1,104 +1,109 @@
 """The figures of the search-cost study."""
 
+from collections.abc import Iterable
+from fractions import Fraction
+
 import pandas as pd
 from matplotlib.axes import Axes
 
-from cgtatlas.figures import style
+from cgtatlas.figures import charts, style
 from cgtatlas.figures.drawing import Drawing
-from cgtatlas.figures.subjects.sylver.search.naming import order_name
-from cgtatlas.figures.subjects.sylver.search.reading import search_summary
+from cgtatlas.figures.subjects.sylver.search.naming import PLAIN, STAND_INS, order_name
+from cgtatlas.figures.subjects.sylver.search.reading import by_genus
 from cgtatlas.figures.tables import Tables
-from cgtatlas.figures.words import counted, listing
+from cgtatlas.figures.words import counted, genera, listing
 
 _PROOFS = {
     "fresh_depths": "a new table at each depth",
     "mover_bounds": "the mover's bounds kept",
     "both_bounds": "both players' bounds kept",
-    "told_depth": "told the depth",
+    "told_depth": "the depth told",
 }
-_MARKED = {"smallest_first": style.INK, "winners_first": style.WINNING}
-_KEYS = {"the plain order": style.INK, "other orders": style.SKY, "told a winner": style.WINNING}
+_KINDS = {"the plain order": style.INK, "told a winner": style.POSITIVE, "other orders": style.TINT}
+_OURS = "* Our stand-in for an order that the essay does not define."
+
+
+def _decimal(fraction: str) -> float:
+    return float(Fraction(fraction))
+
+
+def _order_bars(axes: Axes, values: "pd.Series[float]", texts: Iterable[str]) -> None:
+    special = {PLAIN: style.INK, "winners_first": style.POSITIVE} | dict.fromkeys(
+        STAND_INS, style.FAINT
+    )
+    colours = [special.get(order, style.TINT) for order in values.index]
+    names = [order_name(order) + " *" * (order in STAND_INS) for order in values.index]
+    charts.ranked(axes, values.set_axis(names), texts, colours)
+    charts.key(axes, _KINDS | {"* our stand-in": style.FAINT})
 
 
 def proof_cost(tables: Tables) -> Drawing:
-    rows = search_summary(tables).query("move_order == 'smallest_first'")
-    ratios = rows.pivot(index="genus", columns="search", values="median_ratio")
-    ratios = ratios[list(_PROOFS)]
-    figure, axes = style.canvas(height=3.8)
-    for (search, label), marker in zip(_PROOFS.items(), style.MARKERS, strict=False):
-        axes.plot(ratios.index, ratios[search], marker=marker, label=label)
-    axes.axhline(1, color=style.INK, ls="--", lw=1, label="the finishing search")
-    axes.set(xlabel="genus", ylabel="median closures ÷ finishing search", ylim=(0, None))
-    style.whole_ticks(axes)
-    style.legend_below(figure, columns=3)
+    medians = by_genus(tables, "median_ratio", "search", move_order=PLAIN).set_index("genus")
+    ratios = medians[list(_PROOFS)].map(_decimal)
+    figure, axes = style.canvas(3.8, xlabel="genus", ylabel="median closures ÷ finishing search")
+    charts.lines(axes, {label: ratios[search] for search, label in _PROOFS.items()})
+    axes.axhline(1, color=style.MUTED, lw=1, label="the finishing search")
+    axes.set_ylim(bottom=0)
     last = ratios.iloc[-1]
-    prices = listing(f"{last[search]:.1f} with {label}" for search, label in _PROOFS.items())
     return Drawing(
         figure,
         f"At genus {ratios.index[-1]}, trying the smallest move first, the median proof costs this "
-        f"many finishing searches: {prices.replace('with told', 'when told')}.",
-        f"Four lines by genus, which end between {last.min():.1f} and {last.max():.1f}, and a "
-        "dashed line at 1.",
+        "many finishing searches: "
+        f"{listing(f'{last[search]:.1f} with {label}' for search, label in _PROOFS.items())}.",
+        f"Four lines {genera(ratios.index)}, which end between {last.min():.1f} and "
+        f"{last.max():.1f}, above a level line at 1.",
         ratios.reset_index(),
+        {
+            search: f"The median cost over the finishing search's, with {how}."
+            for search, how in _PROOFS.items()
+        },
     )
 
 
-def _bars(axes: Axes, values: "pd.Series[float]", spelling: str) -> None:
-    colours = [_MARKED.get(order, style.SKY) for order in values.index]
-    bars = axes.barh(range(len(values)), values, color=colours)
-    axes.bar_label(bars, [format(value, spelling) for value in values], padding=3, fontsize=9)
-    axes.set(xlim=(0, 1.2 * max(values.max(), 1)), ylim=(len(values) - 0.5, -0.5))
-    axes.set(xticks=[], yticks=[])
-    axes.spines["bottom"].set_visible(False)
-
-
-def _name_rows(axes: Axes, orders: "pd.Index[str]") -> None:
-    axes.set_yticks(range(len(orders)), list(map(order_name, orders)))
-
-
 def exceptions(tables: Tables) -> Drawing:
-    told = search_summary(tables).query("search == 'told_depth'")
-    last = told.genus.max()
+    told = tables.frame("sylver_search_summary", where={"search": "told_depth"})
     counts = told.groupby("move_order").cheaper_than_finishing.sum().sort_values(kind="stable")
-    at_last = told[told.genus == last].set_index("move_order")
-    ratios = at_last.median_ratio[counts.index]
+    ratios = (
+        told.sort_values("genus")
+        .groupby("move_order")
+        .median_ratio.last()[counts.index]
+        .map(_decimal)
+    )
     figure, (left, right) = style.panels(1, 2, height=0.8 + 0.31 * len(counts))
-    _bars(left, counts, ",")
-    _bars(right, ratios, ".1f")
-    _name_rows(left, counts.index)
-    left.set(title="Exceptions", xlabel="positions where the proof is cheaper")
-    right.set(title=f"Median at genus {last}", xlabel="proof ÷ finishing search")
-    style.legend_below(figure, _KEYS)
-    searched = told.positions[told.move_order == "smallest_first"].sum()
+    _order_bars(left, counts, map("{:,}".format, counts))
+    _order_bars(right, ratios, map("{:.1f}".format, ratios))
+    left.set(title="Exceptions", xlabel="positions with a cheaper proof")
+    right.set(
+        title=f"Median at genus {told.genus.max()}", xlabel="proof ÷ finishing search", yticks=[]
+    )
     return Drawing(
         figure,
-        f"Of {counted(searched, 'paired position')} to genus {last}, the proof that is told its "
-        f"depth beats the finishing search on {counts['smallest_first']:,} with the smallest move "
-        f"first, on {counts['largest_first']:,} with the largest first, and on "
-        f"{counts['winners_first']:,} when both are handed a winner first.",
+        f"Of {counted(told.positions[told.move_order == PLAIN].sum(), 'paired position')} "
+        f"{genera(told.genus)}, the proof that is told its depth beats the finishing search on "
+        f"{counts[PLAIN]:,} with the smallest move first, on {counts['largest_first']:,} with the "
+        f"largest first, and on {counts['winners_first']:,} when both are handed a winner first. "
+        f"{_OURS}",
         f"Bars for {len(counts)} orders. The counts run from {counts.min():,} to {counts.max():,}, "
         f"and the median ratios of cost from {ratios.min():.1f} to {ratios.max():.1f}.",
         {"move_order": counts.index, "cheaper_than_finishing": counts, "median_ratio": ratios},
+        {"median_ratio": "The median of the proof's cost over finishing's, at the last genus."},
     )
 
 
 def closures(tables: Tables) -> Drawing:
-    rows = search_summary(tables).query("search == 'finishing'")
+    rows = tables.frame("sylver_search_summary", where={"search": "finishing"})
     totals = rows.groupby("move_order").closures.sum().sort_values(kind="stable")
-    figure, axes = style.canvas(height=0.8 + 0.31 * len(totals))
-    _bars(axes, totals, ",")
-    _name_rows(axes, totals.index)
-    axes.set_xlabel("closures of the finishing search")
-    style.legend_below(figure, _KEYS)
-    needs_no_oracle = ~rows.rule.str.contains("winning")
-    best = totals[totals.index.isin(rows.move_order[needs_no_oracle])].index[0]
+    figure, axes = style.canvas(0.8 + 0.31 * len(totals), xlabel="closures of the finishing search")
+    _order_bars(axes, totals, map("{:,}".format, totals))
+    best = totals.drop(rows.move_order[rows.rule.str.contains("winning")]).index[0]
     return Drawing(
         figure,
-        f"To genus {rows.genus.max()}, finishing every paired position takes "
-        f"{totals['smallest_first']:,} closures with the smallest move first, and "
-        f"{totals['winners_first']:,} if a winner is supplied for nothing. The best order that "
-        f"needs no such help is “{order_name(best)}”, at {totals[best]:,}.",
+        f"Finishing every paired position {genera(rows.genus)} takes {totals[PLAIN]:,} closures "
+        f"with the smallest move first, and {totals['winners_first']:,} if a winner is supplied "
+        f"for nothing. The best order that needs no such help is “{order_name(best)}”, at "
+        f"{totals[best]:,}. {_OURS}",
         f"Bars for {len(totals)} orders, from {order_name(totals.index[0])} at {totals.min():,} to "
         f"{order_name(totals.index[-1])} at {totals.max():,}.",
-        totals.reset_index(),
+        totals.reset_index().assign(is_stand_in=totals.index.isin(STAND_INS)),
+        {"is_stand_in": "Whether the order is our version of one that the essay does not define."},
     )

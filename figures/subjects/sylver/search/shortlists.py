@@ -1,129 +1,147 @@
 """The figures of the shortlist study."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from cgtatlas.figures import style
+from cgtatlas.figures import charts, style
 from cgtatlas.figures.drawing import Drawing
-from cgtatlas.figures.labels import labels
-from cgtatlas.figures.subjects.sylver.search.naming import quantity_name
-from cgtatlas.figures.subjects.sylver.search.reading import chance
+from cgtatlas.figures.subjects.sylver.search.naming import favoured, quantity_name
+from cgtatlas.figures.subjects.sylver.search.reading import order_scores
 from cgtatlas.figures.tables import Tables
-from cgtatlas.figures.words import counted, percent
+from cgtatlas.figures.words import counted, genera
 
-_DIRECTIONS = {"least": (style.BLUE, "v", -0.17), "most": (style.ORANGE, "^", 0.17)}
-_LAST_LABELLED_GENUS = 22
-
-
-def _totals(tables: Tables) -> pd.DataFrame:
-    rows = tables.frame("sylver_shortlists_orders").drop(columns="genus")
-    return rows.groupby(["quantity", "direction"], sort=False).sum().reset_index()
+_DIRECTIONS = {
+    "least": ("least, or no, first", style.PRIMARY, "v", -0.17),
+    "most": ("most, or yes, first", style.SECONDARY, "^", 0.17),
+}
+_MOST_LABELLED_GENERA = 21
 
 
-def _dot_panels(data: pd.DataFrame, titles: dict[str, str]) -> tuple[Figure, Sequence[Axes]]:
-    """A row for each quantity and a panel for each column named in `titles`."""
+def _totals(tables: Tables) -> tuple[pd.DataFrame, str]:
+    """With the positions that they cover, in words."""
+    rows = order_scores(tables)
+    totals = rows.groupby(["quantity", "direction"], sort=False).sum().astype(float)
+    return (
+        totals,
+        f"{counted(int(totals.positions.iloc[0]), 'paired position')} {genera(rows.genus)}",
+    )
+
+
+def _dot_panels(data: pd.DataFrame, *titles: str) -> tuple[Figure, list[Axes]]:
+    """A row for each quantity, and a panel for each of the first two columns."""
     figure, panels = style.panels(1, 2, height=3.8)
-    quantities = list(data.quantity.unique())
-    for axes, (column, title) in zip(panels, titles.items(), strict=True):
-        for direction, (colour, marker, nudge) in _DIRECTIONS.items():
-            values = data[column][data.direction == direction]
-            label = f"{direction} first" if axes is panels[0] else None
+    names = list(map(quantity_name, data.index.unique("quantity")))
+    for axes, column, title in zip(panels, data.columns, titles, strict=False):
+        for direction, (label, colour, marker, nudge) in _DIRECTIONS.items():
+            values, places = data[column][:, direction], np.arange(len(names)) + nudge
             axes.plot(
-                values, np.arange(len(values)) + nudge, marker, color=colour, ms=6, label=label
+                values,
+                places,
+                marker,
+                color=colour,
+                ms=style.pt(6),
+                mec=style.MUTED,
+                mew=0.4,
+                label=label,
             )
-        axes.hlines(
-            range(len(quantities)), 0, 1, style.PALE, transform=axes.get_yaxis_transform(), zorder=0
-        )
-        axes.set(title=title, ylim=(len(quantities) - 0.5, -0.5), yticks=[])
-    panels[0].set_yticks(range(len(quantities)), list(map(quantity_name, quantities)))
+        axes.set_yticks(range(len(names)), names if axes is panels[0] else [])
+        axes.set(title=title, ylim=(len(names) - 0.5, -0.5))
+        axes.grid(axis="y")
     return figure, panels
 
 
 def orders(tables: Tables) -> Drawing:
-    totals, expected = _totals(tables), chance(tables)
-    count = expected.positions.sum()
-    first = float(expected.expected_winner_first.sum()) / count
-    place = float(expected.expected_winner_place_sum.sum()) / count
-    data = totals[["quantity", "direction"]].assign(
-        percent_first=100 * totals.winner_first / count, mean_place=totals.winner_place_sum / count
-    )
-    figure, (left, right) = _dot_panels(
-        data,
-        {"percent_first": "A winner comes first, %", "mean_place": "First winner's mean place"},
-    )
-    left.axvline(100 * first, color=style.INK, ls="--", lw=1, label="a random order")
-    right.axvline(place, color=style.INK, ls="--", lw=1)
-    style.legend_below(figure)
-    best = data.iloc[data.percent_first.argmax()]
+    totals, positions = _totals(tables)
+    scores = {
+        "percent_first": 100 * totals.winner_first,
+        "mean_place": totals.winner_place_sum,
+        "chance_percent_first": 100 * totals.expected_winner_first,
+        "chance_mean_place": totals.expected_winner_place_sum,
+    }
+    data = pd.DataFrame(scores).div(totals.positions, axis="index")
+    figure, panels = _dot_panels(data, "A winner comes first, %", "First winner's mean place")
+    first, place = data.iloc[0, 2:]
+    for axes, chance in zip(panels, (first, place), strict=True):
+        axes.axvline(chance, color=style.INK, ls="--", lw=1, label="a random order")
+    best = data.percent_first.max()
     return Drawing(
         figure,
-        f"On {counted(count, 'paired position')} to genus {expected.genus.max()}, a random "
-        f"survivor wins {percent(first)} of the time. The best order, by "
-        f"“{quantity_name(best.quantity)}” with the {best.direction} first, puts a winner first "
-        f"on {best.percent_first:.1f}%. Of the {len(data)} "
-        f"orders, {(data.mean_place > place).sum()} reach a winner later than chance, whose "
-        f"mean place is {place:.2f}.",
+        f"On {positions}, a random survivor wins {first:.1f}% of the time. The best of our orders, "
+        f"which tries first {favoured(*data.index[int(data.percent_first.argmax())])}, puts a "
+        f"winner first on {best:.1f}%. Of the {len(data)} orders, "
+        f"{(data.mean_place > place).sum()} reach a winner later than chance, whose mean place is "
+        f"{place:.2f}.",
         f"Two dot plots with a row for each quantity. The dots lie from "
-        f"{data.percent_first.min():.0f}% to {best.percent_first:.0f}%, around a dashed line for "
-        f"chance at {percent(first, 0)}.",
-        data.assign(chance_percent_first=100 * first, chance_mean_place=place),
+        f"{data.percent_first.min():.0f}% to {best:.0f}%, around a dashed line for chance at "
+        f"{first:.0f}%.",
+        data.reset_index(),
+        {
+            "percent_first": "The percentage of positions in which the first survivor wins.",
+            "mean_place": "The mean place of the first winner, from 1.",
+            "chance_percent_first": "percent_first of a random order.",
+            "chance_mean_place": "mean_place of a random order.",
+        },
     )
 
 
 def sieves(tables: Tables) -> Drawing:
-    totals = _totals(tables)
+    totals, positions = _totals(tables)
     survivors = tables.frame("sylver_shortlists_positions", ["survivors"]).survivors.sum()
-    data = totals[["quantity", "direction"]].assign(
-        percent_kept=100 * totals.sieve_kept / survivors,
-        percent_spoilt=100 * totals.sieve_drops_every_winner / totals.positions,
-    )
-    figure, _ = _dot_panels(
-        data, {"percent_kept": "Survivors kept, %", "percent_spoilt": "Left with no winner, %"}
-    )
-    style.legend_below(figure)
-    safest = data.iloc[data.percent_spoilt.argmin()]
+    kept = 100 * totals.sieve_kept / survivors
+    spoilt = 100 * totals.sieve_drops_every_winner / totals.positions
+    data = pd.DataFrame({"percent_kept": kept, "percent_spoilt": spoilt})
+    figure, _ = _dot_panels(data, "Survivors kept, %", "Left with no winner, %")
+    safest = int(spoilt.argmin())
     return Drawing(
         figure,
-        f"Of {len(data)} sieves, {(data.percent_spoilt > 0).sum()} throw away every winner of some "
-        f"position. The safest, by “{quantity_name(safest.quantity)}” with the "
-        f"{safest.direction} first, does so on "
-        f"{safest.percent_spoilt:.1f}% of positions and keeps {safest.percent_kept:.0f}% of the "
-        "survivors.",
-        f"Two dot plots with a row for each quantity. The sieves keep "
-        f"{data.percent_kept.min():.0f}% to {data.percent_kept.max():.0f}% of survivors, and spoil "
-        f"{safest.percent_spoilt:.0f}% to {data.percent_spoilt.max():.0f}% of positions.",
-        data,
+        f"On {positions}, {(spoilt > 0).sum()} of our {len(data)} sieves throw away every winner "
+        f"of some position. The safest keeps {favoured(*data.index[safest])}, which are "
+        f"{kept.iloc[safest]:.0f}% of the survivors, and does so on {spoilt.min():.1f}%.",
+        f"Two dot plots with a row for each quantity. The sieves keep {kept.min():.0f}% to "
+        f"{kept.max():.0f}% of survivors, and spoil {spoilt.min():.0f}% to {spoilt.max():.0f}% of "
+        "positions.",
+        data.reset_index(),
+        {
+            "percent_kept": "The percentage of all survivors that the sieve keeps.",
+            "percent_spoilt": "The percentage of positions in which it keeps no winner.",
+        },
     )
 
 
 def depths(tables: Tables) -> Drawing:
     lists = tables.frame("sylver_shortlists_positions", ["genus", "proof_depth"])
     data = lists.groupby(["genus", "proof_depth"]).size().rename("positions").reset_index()
-    shares = data.positions / data.groupby("genus").positions.transform("sum")
-    last, deepest = int(data.genus.max()), int(data.proof_depth.max())
-    grid = np.full((deepest // 2 + 1, last - 1), np.nan)
-    grid[data.proof_depth // 2, data.genus - 2] = 100 * shares
-    figure, axes = style.canvas(height=3.4)
-    extent = (1.5, last + 0.5, 0, deepest + 1)
-    image = axes.imshow(
-        grid, style.RAMP, vmin=0, vmax=100, origin="lower", extent=extent, aspect="auto"
+    shares, deepest = (
+        data.positions / data.groupby("genus").positions.transform("sum"),
+        lists.proof_depth.max(),
     )
-    has_counts = last <= _LAST_LABELLED_GENUS
+    figure, axes = style.canvas(3.4, xlabel="genus", ylabel="proof depth, plies")
+    charts.tiles(
+        axes,
+        data.genus,
+        data.proof_depth,
+        None,
+        (1, 2),
+        array=100 * shares,
+        cmap=style.ramp(),
+        clim=(0, 100),
+    )
+    figure.colorbar(axes.collections[0], label="% of the genus", ticks=[0, 50, 100])
+    has_counts = lists.genus.nunique() <= _MOST_LABELLED_GENERA
     if has_counts:
-        inks = [style.ink_on(style.RAMP(share)) for share in shares]
-        labels(axes, data.genus, data.proof_depth, data.positions, size=8, colours=inks)
-    figure.colorbar(image, label="% of the genus", ticks=[0, 50, 100])
-    axes.set(xlabel="genus", ylabel="proof depth, plies", yticks=range(1, deepest + 1, 2))
-    style.whole_ticks(axes)
+        charts.labels(
+            axes, data.genus, data.proof_depth, data.positions, style.ramp()(shares), size=8
+        )
+    axes.set(xlim=(data.genus.min() - 0.5, data.genus.max() + 0.5), ylim=(0, deepest + 1))
+    axes.set_yticks(range(1, deepest + 1, 2))
     return Drawing(
         figure,
-        f"Of {counted(len(lists), 'paired position')} to genus {last}, "
+        f"Of {counted(len(lists), 'paired position')} {genera(lists.genus)}, "
         f"{(lists.proof_depth == 1).sum():,} are proved in one ply. The deepest proof takes "
         f"{counted(deepest, 'ply', 'plies')}." + " Each cell counts positions." * has_counts,
         f"A shaded grid of proof depth against genus, whose top edge climbs to {deepest}.",
         data,
+        {"positions": "How many paired positions have that genus and that depth."},
     )

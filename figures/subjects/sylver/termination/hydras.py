@@ -1,95 +1,90 @@
-import math
+"""Small hydras and their fights."""
 
-from cgtatlas.figures import style
+from decimal import Decimal
+
+import numpy as np
+import pandas as pd
+
+from cgtatlas.figures import charts, style
 from cgtatlas.figures.drawing import Drawing
-from cgtatlas.figures.labels import labels
-from cgtatlas.figures.subjects.sylver.termination.trees import KEYS, paint
+from cgtatlas.figures.subjects.sylver.termination.trees import paint, typeset
 from cgtatlas.figures.tables import Tables, require
 from cgtatlas.figures.words import counted, listing, raised
-from cgtatlas.hydra.tree import rounded_down
+from cgtatlas.hydra.notation import read_hydra
 
-_SHOWN = ["((()))", "((())(()))", "(((())))", "(((()))())", "(((()())))", "((((()))))"]
-_TRACED = ["((())(()))", "(((())))", "((()()()))", "((((()))))"]
-
-
-def _length(chops: str, is_finished: bool) -> str:
-    text = raised(rounded_down(chops))
-    return f"≥ {text}" if not is_finished else f"≈ {text}" if "×" in text else text
+_SHOWN = {
+    "((()))": "the chain of three",
+    "((())(()))": "two chains of two",
+    "(((())))": "the chain of four",
+    "(((()))())": "that with a head on its root",
+    "(((()())))": "that with a second head on top",
+    "((((()))))": "the chain of five",
+}
+_TRACED = {tree: _SHOWN[tree] for tree in ("((())(()))", "(((())))", "((((()))))")}
+_TRACED["((()()()))"] = "three heads on a neck"
+_KINDS = ("under 100 chops", "under a million", "longer, and finished", "unfinished")
 
 
 def small_hydras(tables: Tables) -> Drawing:
-    columns = ["tree", "nodes", "ordinal", "is_finished", "chops"]
-    fights = tables.frame("hydra_fights", columns, where={"tree": _SHOWN})
-    require(len(fights) == len(_SHOWN), "hydras of five nodes")
-    fights = fights.set_index("tree").loc[_SHOWN].reset_index()
-    lengths = list(map(_length, fights.chops, fights.is_finished))
-    ordinals = list(map(raised, fights.ordinal))
-    figure, axes = style.canvas(height=3.3)
+    fights = tables.frame("hydra_exact").set_index("tree").loc[list(_SHOWN)].reset_index()
+    lengths = [
+        chops if len(chops) <= 6 else raised(f"≈ {Decimal(chops):.1e}".replace("e+", " × 10^"))
+        for chops in fights.chops
+    ]
+    figure, axes = style.canvas(3.5)
     for place, tree in enumerate(_SHOWN):
         paint(axes, tree, place - 0.35, 0.7)
-    places = range(len(_SHOWN))
-    for y, name, texts in ((-0.7, "ordinal", ordinals), (-1.3, "chops", lengths)):
-        labels(axes, places, [y] * len(places), texts, size=8.5)
-        labels(axes, [-0.8], [y], [name], colours=style.GREY)
-    axes.set(xlim=(-1.1, len(_SHOWN) - 0.4), ylim=(-1.6, 4.3))
-    axes.set_axis_off()
-    style.legend_below(figure, KEYS)
-    pairs = [f"{length} for {name}" for name, length in zip(ordinals, lengths, strict=True)]
+    ordinals = [typeset(read_hydra(ordinal)) for ordinal in fights.ordinal]
+    charts.labels(axes, fights.index, -0.9, ordinals, size=14, va="baseline", parse_math=True)
+    charts.labels(axes, fights.index, -1.5, lengths, va="baseline")
+    charts.labels(axes, -0.8, [-0.9, -1.5], ["ordinal", "chops"], color=style.MUTED, va="baseline")
+    style.bare(axes, xlim=(-1.1, len(_SHOWN) - 0.3), ylim=(-1.7, 4.3))
+    pairs = (f"{length} for {name}" for name, length in zip(_SHOWN.values(), lengths, strict=True))
     caption = (
-        f"The chops that end each fight: {listing(pairs)}. "
-        f"The budget leaves {counted(int((~fights.is_finished).sum()), 'fight')} unfinished."
+        f"The chops that end each fight: {listing(pairs)}. Each length is known exactly, and the "
+        f"last has {len(fights.chops.iloc[-1]):,} digits."
     )
     alt = f"{len(fights)} small trees in a row, with an ordinal and a count of chops under each."
     return Drawing(figure, caption, alt, fights)
 
 
 def growth(tables: Tables) -> Drawing:
-    chops = tables.frame("hydra_chops", ["tree", "chop", "nodes_after"], where={"tree": _TRACED})
+    chops = tables.frame("hydra_chops", ["tree", "chop", "nodes_after"], {"tree": list(_TRACED)})
     require(chops.tree.nunique() == len(_TRACED), "hydras of five nodes")
-    fights = tables.frame("hydra_fights", ["tree", "ordinal"], where={"tree": _TRACED})
-    names = dict(zip(fights.tree, map(raised, fights.ordinal), strict=True))
-    figure, axes = style.canvas(height=3.6)
-    peaks = []
-    for tree, dashes in zip(_TRACED, ("-", "--", "-.", ":"), strict=True):
-        rows = chops[chops.tree == tree]
-        axes.plot(rows.chop, rows.nodes_after, dashes, label=f"hydra {names[tree]}")
-        peaks.append(f"{rows.nodes_after.max():,} for {names[tree]}")
-    axes.set(xlabel="chop", ylabel="nodes after it")
+    nodes = {
+        name: chops[chops.tree == tree].set_index("chop").nodes_after
+        for tree, name in _TRACED.items()
+    }
+    figure, axes = style.canvas(3.6, xlabel="chop", ylabel="nodes after it")
+    charts.lines(axes, nodes, markevery=0.08)
     style.log_scale(axes, "xy")
-    style.legend_below(figure)
-    caption = f"The most nodes within the first {chops.chop.max()} chops: {listing(peaks)}."
-    ended = int((chops.nodes_after == 1).sum())
-    alt = f"{len(_TRACED)} rising curves on logarithmic axes; {ended} turn and fall to one node."
-    return Drawing(figure, caption, alt, chops)
+    peaks = listing(f"{counts.max():,} for {name}" for name, counts in nodes.items())
+    ended = (chops.nodes_after == 1).sum()
+    alt = f"{len(nodes)} rising curves on logarithmic axes; {ended} turn and fall to one node."
+    return Drawing(
+        figure, f"The most nodes within the first {chops.chop.max()} chops: {peaks}.", alt, chops
+    )
 
 
 def lengths(tables: Tables) -> Drawing:
     fights = tables.frame("hydra_fights", ["nodes", "is_finished", "chop_digits"])
-    edges = {"under 100 chops": 2, "under a million": 6, "longer, and finished": math.inf}
-    colours = (style.SKY, style.BLUE, style.INK, style.ORANGE)
-    kinds = [
-        next(name for name, most in edges.items() if digits <= most) if done else "unfinished"
-        for digits, done in zip(fights.chop_digits, fights.is_finished, strict=True)
-    ]
-    counts = fights.groupby(["nodes", fights.assign(kind=kinds).kind]).size().unstack(fill_value=0)
-    counts = counts.reindex(columns=[*edges, "unfinished"], fill_value=0)
-    totals = counts.sum(axis="columns")
-    figure, axes = style.canvas(height=3.4)
-    bottom = 0.0 * totals
-    for kind, colour in zip(counts.columns, colours, strict=True):
-        share = 100 * counts[kind] / totals
-        axes.bar(counts.index, share, bottom=bottom, color=colour, label=kind)
-        bottom = bottom + share
-    labels(axes, counts.index, [105] * len(counts), [f"{total:,}" for total in totals], size=8)
-    axes.set(xlabel="nodes (above each bar: how many hydras)", ylabel="% of hydras", ylim=(0, 110))
-    axes.set_xticks(counts.index)
-    style.legend_below(figure)
+    kinds = np.where(fights.is_finished, np.digitize(fights.chop_digits, (3, 7)), 3)
+    counts = pd.crosstab(fights.nodes, kinds).reindex(columns=range(4), fill_value=0)
+    counts, totals = counts.set_axis(list(_KINDS), axis="columns"), counts.sum(axis="columns")
+    figure, axes = style.canvas(
+        3.4, xlabel="nodes (above each bar: how many hydras)", ylabel="% of hydras"
+    )
+    colours = style.TINT, style.PRIMARY, style.INK, style.SECONDARY
+    charts.stacked(axes, {kind: 100 * counts[kind] / totals for kind in _KINDS}, colours)
+    charts.labels(axes, counts.index, 105, map("{:,}".format, totals), size=8)
+    axes.set(xticks=counts.index, ylim=(0, 110))
     caption = (
         f"Of {counted(len(fights), 'hydra')} with at most {counted(counts.index.max(), 'node')}, "
-        f"{fights.is_finished.sum():,} were fought to the end."
-    ) + " Every fight ends, but the rest outlast the budget." * (not fights.is_finished.all())
+        f"{fights.is_finished.sum():,} were fought to the end within one common budget."
+    ) + " Every fight ends, but the rest outlast it." * (not fights.is_finished.all())
     alt = (
         "A stacked bar for each size, from short fights at the bottom to unfinished ones at the "
         f"top, which make {counts.unfinished.iloc[-1] / totals.iloc[-1]:.0%} of the last bar."
     )
-    return Drawing(figure, caption, alt, counts.reset_index())
+    columns = {kind: f"How many of those hydras have a fight that is {kind}." for kind in _KINDS}
+    return Drawing(figure, caption, alt, counts.reset_index(), columns)

@@ -31,7 +31,8 @@ SUBJECT = Subject(
             "Chop n takes off a deepest head. Unless the head grew from the root, the branch that "
             "it grew on gains n copies. Give each node the sum of ω to the power of each child, "
             "and the root's ordinal falls at every chop, even as the tree grows.\n\n"
-            "A fight that outlasts its budget is shown as a lower bound.",
+            "The fights of up to five nodes are known exactly. Larger ones soon outlast any "
+            "budget.",
             (
                 Figure("hydra-small", "Small hydras", "hydras:small_hydras"),
                 Figure("hydra-growth", "Nodes during a fight", "hydras:growth"),
@@ -39,5 +40,5 @@ SUBJECT = Subject(
             ),
         ),
     ),
-    claims=("claims",),
+    claims=("claims", "hydra_claims"),
 )

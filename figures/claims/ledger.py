@@ -35,12 +35,22 @@ def drop_repeated_ids(folder: ProductFolder) -> list[str]:
 
 
 def claim_rows(folder: ProductFolder) -> list[Row]:
+    """Each has the columns of the table, and also its `values` and its `facts`."""
     rows: list[Row] = []
     for job, product in _judged(folder):
-        origin = {"subject": job.subject.name, "essay": job.subject.essay}
-        for row in product.facts["rows"]:
-            rows.append({column.name: (row | origin)[column.name] for column in CLAIMS.columns})
+        blank: dict[str, Any] = dict.fromkeys(column.name for column in CLAIMS.columns)
+        blank |= {
+            "values": [],
+            "facts": [],
+            "subject": job.subject.name,
+            "essay": job.subject.essay,
+        }
+        rows += [blank | row for row in product.facts["rows"]]
     return rows
+
+
+def as_table(rows: Iterable[Row]) -> list[Row]:
+    return [{column.name: row[column.name] for column in CLAIMS.columns} for row in rows]
 
 
 def headlines(folder: ProductFolder) -> list[Row]:
@@ -56,12 +66,21 @@ def tally(rows: Iterable[Row]) -> dict[str, int]:
     return {status: counts[status] for status in STATUSES}
 
 
+def disagrees(row: Row) -> bool:
+    return row["status"] in ("differs", "definition_unknown")
+
+
 def is_broken(row: Row) -> bool:
-    return bool(row["expected_status"] == "reproduced" and row["status"] == "differs")
+    return row["expected_status"] == "reproduced" and disagrees(row)
+
+
+def fails(row: Row) -> bool:
+    """Within the essay's range or past it. A disagreement under our own assumption is neither."""
+    return bool(row["status"] == "differs" or row["further_status"] == "fails" or is_broken(row))
 
 
 def _table_code(folder: ProductFolder) -> str:
-    return digest_of([CLAIMS.structure(), claim_rows(folder)])
+    return digest_of([CLAIMS.structure(), as_table(claim_rows(folder))])
 
 
 def why_table_is_stale(folder: ProductFolder, contents: Contents) -> str | None:
@@ -72,7 +91,8 @@ def why_table_is_stale(folder: ProductFolder, contents: Contents) -> str | None:
 
 
 def store_table(folder: ProductFolder) -> None:
-    manifest = write_table(folder.location, CLAIMS, CLAIMS.from_rows(claim_rows(folder)))
+    rows = CLAIMS.from_rows(as_table(claim_rows(folder)))
+    manifest = write_table(folder.location, CLAIMS, rows)
     folder.put(CLAIMS.name, Product(_table_code(folder), {CLAIMS.name: manifest.content}))
 
 
