@@ -63,14 +63,16 @@ def stacked(
     axes: Axes, layers: Mapping[str, Any], colours: Sequence[str], thickness: float = 0.8
 ) -> None:
     """Bars of pandas series, one on top of another. Texts for an index make them horizontal."""
-    base: Any = 0
+    base = 0 * next(iter(layers.values()))
     for (label, values), colour, hatch in zip(layers.items(), colours, _HATCHES, strict=False):
         look: dict[str, Any] = {
             "hatch": hatch * _has_patterns(),
             "hatchcolor": style.ink_on(colour),
         }
         draw = axes.barh if isinstance(values.index[0], str) else axes.bar
-        draw(values.index, values, thickness, base, color=colour, label=label, **look)
+        if (shown := values > 0).any():
+            bars = values.index[shown], values[shown], thickness, base[shown]
+            draw(*bars, color=colour, label=label, **look)
         base = base + values
 
 

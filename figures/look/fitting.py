@@ -55,11 +55,14 @@ def _room(figure: Figure, size: Size | None) -> float:
 
 
 class _TextRecorder(RendererAgg):
-    """Notes the corners of each text in place of drawing it."""
+    """Notes the corners of each text, and spares the drawing."""
 
     def __init__(self, figure: Figure) -> None:
         super().__init__(figure.bbox.width, figure.bbox.height, figure.dpi)  # type: ignore[no-untyped-call]
         self.corners: list[Any] = []
+
+    def draw_path(self, *_: Any, **__: Any) -> None:
+        pass
 
     def draw_text(
         self,

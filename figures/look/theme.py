@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from cgtatlas.base.errors import InputError
-from cgtatlas.base.user_input import quoted, read_text, unknown_name
+from cgtatlas.base.user_input import quoted, read_text, tidy, unknown_name
 
 # Light and dark are after Okabe and Ito's palette for colour-blind readers.
 _PALETTES = {
@@ -69,7 +69,7 @@ def _from_settings(settings: dict[str, Any], folder: Path) -> Theme:
         if key in ROLES:
             raise InputError(f"put the colour {key} under [colours]")
         raise unknown_name("setting", key, _KEYS)
-    base = str(settings.pop("base", "light"))
+    base = tidy(str(settings.pop("base", "light"))).lower()
     if base not in THEMES:
         raise unknown_name("base theme", base, THEMES)
     for key in settings.keys() & {"patterns", "transparent"}:
@@ -78,7 +78,7 @@ def _from_settings(settings: dict[str, Any], folder: Path) -> Theme:
     for key in settings.keys() & _LIMITS:
         value, (least, most) = settings[key], _LIMITS[key]
         if type(value) not in (int, float) or not least <= value <= most:
-            raise InputError(f"{key} must be from {least} to {most} points, not {quoted(value)}")
+            raise InputError(f"{key} must be a number from {least} to {most}, not {quoted(value)}")
     settings["font"] = _family(settings.get("font"), settings.pop("font_files", []), folder)
     settings["colours"] = {**THEMES[base].colours, **_colours(settings.get("colours", {}))}
     return replace(THEMES[base], **settings)
@@ -113,6 +113,6 @@ def _family(name: object, files: object, folder: Path) -> str | None:
     if name is None:
         return None
     families = {font.name.lower(): font.name for font in fontManager.ttflist}
-    if family := families.get(str(name).lower()):
+    if family := families.get(tidy(str(name)).lower()):
         return family
     raise InputError(f"the font {quoted(name)} is not installed; name its files in font_files")

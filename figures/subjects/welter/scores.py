@@ -25,10 +25,12 @@ def four_readings(tables: Tables) -> Drawing:
     total, right = rows.positions[rows.reading == "closed_form"].sum(), counts.even + counts.odd
     counts["misread"] = total - right
     names = {"even": "right, even count", "odd": "right, odd count", "misread": "read wrongly"}
-    figure, axes = style.canvas(3.0, xlabel="positions", xlim=(0, 1.14 * total), ylim=(3.5, -0.5))
+    figure, axes = style.canvas(3.0, xlabel="positions", xlim=(0, total), ylim=(3.5, -0.5))
     layers = {label: counts[column].rename(_READINGS) for column, label in names.items()}
     charts.stacked(axes, layers, (style.PRIMARY, style.SECONDARY, style.WASH), 0.6)
-    charts.labels(axes, 1.07 * total, range(4), map(percent, right / total))
+    charts.labels(
+        axes, 1.02 * total, range(4), map(percent, right / total), ha="left", in_layout=True
+    )
     caption = (
         "Of {:,} positions, the closed form reads {:,} and some matching {:,}. Without their terms "
         "for an odd count, the closed form reads {:,} and the low-bit pairs {:,}."

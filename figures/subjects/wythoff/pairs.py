@@ -50,7 +50,9 @@ def constants(tables: Tables) -> Drawing:
     figure, axes = style.canvas(0.9 + 0.21 * len(names), xlabel="first pair that is not cold")
     axes.hlines(places, 1, failures, color=style.FAINT)
     axes.plot(failures[:-1], places[:-1], "o", failures[-1:], places[-1:], "D")
-    charts.labels(axes, 1.35 * failures, places, map("{:,}".format, failures), ha="left")
+    charts.labels(
+        axes, 1.35 * failures, places, map("{:,}".format, failures), ha="left", in_layout=True
+    )
     axes.set_yticks(places, names)
     style.log_scale(axes, "x")
     axes.set_xlim(0.7, failures.max() ** 1.2)
