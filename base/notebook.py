@@ -1,12 +1,15 @@
 """Showing an object in a notebook."""
 
+import html
 import pkgutil
 
 from cgtatlas.base.errors import InputError
 
+_MOST_TEXT = 2000
+
 
 class Pictured:
-    """A game, a position or a sequence that Jupyter shows as its figure, with a caption."""
+    """A game, a position or a sequence that Jupyter shows as its text and its figure."""
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str] | None:
         # Named as text, so that the games neither import the figures nor are hashed with them.
@@ -16,4 +19,8 @@ class Pictured:
         except InputError:
             # Jupyter then shows the text of what is too large to draw.
             return None
-        return bundle
+        # The figure may shorten a long value, which is what the cell was run for.
+        text = repr(self)
+        text = text if len(text) <= _MOST_TEXT else text[:_MOST_TEXT] + "…"
+        heading = f'<pre style="white-space: pre-wrap">{html.escape(text)}</pre>'
+        return bundle | {"text/html": heading + bundle["text/html"]}

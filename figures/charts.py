@@ -1,6 +1,7 @@
 """The marks that many figures share, each in the theme's style."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from cgtatlas.figures import style
 
-_HATCHES = ("", "////", "", "....", "xxxx")
+_HATCHES = ("", "////", "", "....")
 _CENTRED: dict[str, Any] = {
     "ha": "center",
     "va": "center_baseline",
@@ -64,7 +65,9 @@ def stacked(
 ) -> None:
     """Bars of pandas series, one on top of another. Texts for an index make them horizontal."""
     base = 0 * next(iter(layers.values()))
-    for (label, values), colour, hatch in zip(layers.items(), colours, _HATCHES, strict=False):
+    for (label, values), colour, hatch in zip(
+        layers.items(), colours, cycle(_HATCHES), strict=False
+    ):
         look: dict[str, Any] = {
             "hatch": hatch * _has_patterns(),
             "hatchcolor": style.ink_on(colour),

@@ -58,7 +58,9 @@ CENSUS = Table(
         _POSITIONS,
         Column("lost", "int64", "Those with a value of 0."),
         Column("moves_from_lost", "int64", "The moves from the lost positions."),
-        Column("paired_moves_from_lost", "int64", "Those that move a coin which has a mate."),
+        Column(
+            "paired_moves_from_lost", "int64", "The moves of a paired coin from lost positions."
+        ),
         Column(
             "answered_in_pair",
             "int64",

@@ -1,11 +1,13 @@
 """Every computed value of the ledger by a lasting name, as data and as LaTeX."""
 
 import re
-from collections.abc import Iterable, Mapping
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping
+from fractions import Fraction
 from typing import Any
 
 from cgtatlas.base.errors import AtlasError
-from cgtatlas.figures.claims.ledger import Row
+from cgtatlas.figures.claims.values import Example, spelled
 
 Facts = dict[str, dict[str, Any]]
 
@@ -30,7 +32,23 @@ _PREAMBLE = r"""% Made by `cgtatlas facts`. \input this file, and then write \cg
 """
 
 
-def facts_of(claims: Iterable[Row]) -> Facts:
+def named(path: list[str], value: Any, text: Any) -> Iterator[dict[str, Any]]:
+    """The fact of a value, and those within it. The path is its claim's id and its label."""
+    letters = (unicodedata.normalize("NFKD", part).encode("ascii", "ignore") for part in path)
+    parts = ("-".join(re.findall("[a-z0-9]+", part.decode().lower())) for part in letters)
+    exact = text if isinstance(value, Example) else _as_json(value)
+    yield {"name": ".".join(filter(None, parts)), "value": exact, "text": text}
+    for name, item in value.values.items() if isinstance(value, Example) else ():
+        yield from named([*path, name], item, spelled(item))
+
+
+def _as_json(value: Any) -> Any:
+    if isinstance(value, list):
+        return list(map(_as_json, value))
+    return str(Fraction(value)) if isinstance(value, Fraction) else value
+
+
+def facts_of(claims: Iterable[Mapping[str, Any]]) -> Facts:
     facts: Facts = {}
     for claim in claims:
         for fact in claim["facts"]:

@@ -1,13 +1,11 @@
 """The one rule that gives every claim its status. docs/claims.md states it."""
 
-import re
-import unicodedata
-from collections.abc import Iterator, Mapping
-from fractions import Fraction
+from collections.abc import Mapping
 from typing import Any
 
 from cgtatlas.figures.claims.claim import Claim, Finding
-from cgtatlas.figures.claims.values import Example, Stated, plain, spelled
+from cgtatlas.figures.claims.facts import named
+from cgtatlas.figures.claims.values import Stated, plain, spelled
 from cgtatlas.figures.tables import Tables, TooShallowError
 from cgtatlas.figures.words import listing
 
@@ -65,7 +63,7 @@ def _verdict(claim: Claim, published: Mapping[str, object], finding: Finding) ->
     facts = [
         fact
         for value in values
-        for fact in _facts([claim.id, value["label"]], computed[value["label"]], value["computed"])
+        for fact in named([claim.id, value["label"]], computed[value["label"]], value["computed"])
     ]
     if all(value["agrees"] is None for value in values):
         raise ValueError(f"the claim {claim.id} has no published value to check")
@@ -81,10 +79,10 @@ def _verdict(claim: Claim, published: Mapping[str, object], finding: Finding) ->
     # Only what holds within the essay's range can have a first counterexample beyond it.
     elif further := finding.further:
         row |= {"further_status": "holds", "reach": further.reach}
-        facts += _facts([claim.id, "reach"], further.reach, further.reach)
+        facts += named([claim.id, "reach"], further.reach, further.reach)
         if example := further.counterexample:
             row |= {"further_status": "fails", "counterexample": spelled(example)}
-            facts += _facts([claim.id, "counterexample"], example, spelled(example))
+            facts += named([claim.id, "counterexample"], example, spelled(example))
     return row
 
 
@@ -112,18 +110,3 @@ def _labelled(texts: Mapping[str, Any]) -> str:
 def _against(value: Row) -> str:
     label = value["label"] and f" for “{value['label']}”"
     return f"{value['computed']}{label}, against the stated {value['published']}"
-
-
-def _facts(path: list[str], value: Any, text: Any) -> Iterator[Row]:
-    letters = (unicodedata.normalize("NFKD", part).encode("ascii", "ignore") for part in path)
-    parts = ("-".join(re.findall("[a-z0-9]+", part.decode().lower())) for part in letters)
-    exact = text if isinstance(value, Example) else _as_json(value)
-    yield {"name": ".".join(filter(None, parts)), "value": exact, "text": text}
-    for name, item in value.values.items() if isinstance(value, Example) else ():
-        yield from _facts([*path, name], item, spelled(item))
-
-
-def _as_json(value: Any) -> Any:
-    if isinstance(value, list):
-        return list(map(_as_json, value))
-    return str(Fraction(value)) if isinstance(value, Fraction) else value

@@ -1,5 +1,6 @@
 """Drawing a figure with the largest text that fits its size."""
 
+from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -17,6 +18,8 @@ from cgtatlas.figures.style import styled
 
 _SCALES = (1, 0.84, 0.7, 0.58, 0.46)
 _LABELS_OF_A_BOARD = 20
+_AMPLE_ROOM = 0.75
+"""Of a figure's own size. With more, its text is likely to fit as it is."""
 _LEAST_AXES_INCHES = 0.25
 
 
@@ -29,29 +32,29 @@ def fitted(
         if not (size or theme.font) and theme.font_size <= Theme.font_size:
             finish(drawing.figure, None)
             return theme, drawing, None
-    largest = min(1, _room(drawing.figure, size) * Theme.font_size / theme.font_size)
-    attempts = []
-    for scale in (largest * step for step in _SCALES):
-        used = replace(
-            theme, font_size=theme.font_size * scale, line_width=theme.line_width * scale
-        )
-        with styled(used):
-            drawing = drawing if scale == 1 else paint()
-            finish(drawing.figure, size)
-            attempts.append((clashes(drawing.figure), used, drawing))
-        if not attempts[-1][0]:
-            break
-    count, used, drawing = min(attempts, key=lambda attempt: attempt[0])
+    own = drawing.figure.get_size_inches()
+    room = float(min(size.of(*own) / own)) if size else 1
+    # A board's text must stay inside its cells, so it shrinks as much as they do.
+    is_board = sum(len(axes.texts) for axes in drawing.figure.axes) > _LABELS_OF_A_BOARD
+    largest = min(1, room * Theme.font_size / theme.font_size) if is_board else 1
+    attempts: dict[float, tuple[int, Theme, Drawing]] = {}
+
+    def fits(step: float) -> bool:
+        if (scale := largest * step) not in attempts:
+            used = replace(
+                theme, font_size=theme.font_size * scale, line_width=theme.line_width * scale
+            )
+            with styled(used):
+                attempt = drawing if scale == 1 else paint()
+                finish(attempt.figure, size)
+                attempts[scale] = clashes(attempt.figure), used, attempt
+        return attempts[scale][0] == 0
+
+    if not ((is_board or room > _AMPLE_ROOM) and fits(1)):
+        bisect_left(_SCALES, True, key=fits)
+    count, used, best = min(attempts.values(), key=lambda tried: (tried[0], -tried[1].font_size))
     remark = None if used == theme else f"The text is set at {used.font_size:.1f} points, to fit."
-    return used, drawing, "Some text overlaps at this size; try a larger one." if count else remark
-
-
-def _room(figure: Figure, size: Size | None) -> float:
-    """A board's text must stay inside its cells, so it shrinks as much as they do."""
-    if sum(len(axes.texts) for axes in figure.axes) <= _LABELS_OF_A_BOARD:
-        return np.inf
-    own = figure.get_size_inches()
-    return float(min(size.of(*own) / own)) if size else 1
+    return used, best, "Some text overlaps at this size; try a larger one." if count else remark
 
 
 class _TextRecorder(RendererAgg):

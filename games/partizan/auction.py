@@ -75,6 +75,9 @@ class Auction(Pictured):
         left, right = self._best(position)
         return Fraction(left - right, 2 * self._whole)
 
+    def __repr__(self) -> str:
+        return f"<auction over {len(self.positions):,} positions>"
+
     @property
     def richman(self) -> Fraction:
         return self.richman_at(self.root)

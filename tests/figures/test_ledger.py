@@ -1,5 +1,6 @@
 import importlib
 import re
+import shutil
 
 import pyarrow.parquet as pq
 import pytest
@@ -108,6 +109,13 @@ def test_the_known_counterexamples_are_found_and_counted(cli, reported):
     assert found["richman-never-contradict"].endswith("(the simplest of 14 such values)")
     summary = f"further on, {len(found)} of the reproduced fail"
     assert summary in cli("site", "--store", reported).err
+
+
+def test_a_runs_summary_has_the_claims_that_fail_further_on(cli, stored, store, claims):
+    shutil.copytree(stored.complete() / "shards", store / "shards")
+    failing = claims.index[claims.further_status == "fails"].tolist()
+    assert cli("run", "--store", store, "--json").json["claims_failing_further"] == failing
+    assert f"further on, {len(failing)} of the reproduced fail" in cli("run", "--store", store).out
 
 
 @pytest.mark.parametrize(

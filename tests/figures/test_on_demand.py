@@ -21,6 +21,7 @@ from cgtatlas.figures.look.size import read_size
 from cgtatlas.figures.look.theme import THEMES
 from cgtatlas.figures.ranges import LIMITS
 from tests.figures.doctor import SUBJECTS
+from tests.release.releases import publish_tables
 
 NAMES = [job.name for job in figure_jobs(SUBJECTS)]
 FONTS = Path(matplotlib.get_data_path(), "fonts/ttf")
@@ -251,6 +252,14 @@ def test_bad_input_leaves_an_earlier_file_alone(cli, reported, tmp_path, words, 
     assert (answer.status, answer.out) == (2, "")
     assert cause in answer.err
     assert (list(tmp_path.iterdir()), file.read_text()) == ([file], "earlier")
+
+
+def test_a_release_gives_the_same_figure_and_facts(build, tmp_path):
+    store = build("sylver", max_genus=10).store
+    publish_tables(store, tmp_path)
+    first, second = (cgtatlas.figure("census-by-genus", store=s) for s in (store, tmp_path / "1"))
+    assert first.content("svg") == second.content("svg")
+    assert cgtatlas.facts(tmp_path / "1")["census-genus-10.lost"]["value"] == 11
 
 
 def test_drawing_leaves_the_users_own_settings(figure):

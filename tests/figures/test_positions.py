@@ -1,6 +1,7 @@
 """What the figure of one position says, in a file and in a notebook."""
 
 import base64
+import html
 import re
 
 import pytest
@@ -70,6 +71,12 @@ def test_a_notebook_shows_the_figure_beside_the_text(make, caption, texts):
     svg = base64.b64decode(re.search(r'base64,([^"]+)', shown["text/html"])[1])
     assert set(texts) <= set(texts_of(svg))
     assert base64.b64decode(shown["image/png"]).startswith(b"\x89PNG")
+
+
+def test_a_notebook_has_the_whole_of_a_value_that_the_figure_shortens():
+    game = Game("{5|{3|1}} + {9|{4|{0|-7}}} + {2|-8} + ^*")
+    assert len(str(game)) > 60
+    assert str(game) in html.unescape(DisplayFormatter().format(game)[0]["text/html"])
 
 
 def test_what_is_too_large_to_draw_shows_as_text():

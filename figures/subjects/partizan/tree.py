@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -56,7 +57,10 @@ class Twig:
 
 def equals(value: Fraction) -> str:
     """As in "= 5/8". It is exact, unless that is too long for a box."""
-    return pretty(f"= {value}" if value.denominator < 10**4 else f"≈ {float(value):.4g}")
+    if value.denominator < 10**4:
+        return pretty(f"= {value}")
+    # A float would take the bid in a large integer for 0.
+    return pretty(f"≈ {Decimal(value.numerator) / value.denominator:.4g}")
 
 
 def _moves(nodes: Mapping[int, Node], twig: Twig, most: int) -> list[Twig]:

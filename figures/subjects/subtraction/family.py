@@ -1,6 +1,7 @@
 """The essay's 56 games, and the wider family that a store may hold."""
 
 import pandas as pd
+import pyarrow as pa
 
 from cgtatlas.figures.tables import Tables, require
 
@@ -24,14 +25,11 @@ def by_max_move(tables: Tables) -> pd.DataFrame:
     """For each largest move, totals over the games up to it, in the larger of the two tables."""
     stored = [name for name in ("subtraction_games", "subtraction_wider") if tables.has(name)]
     name = max(stored, key=tables.rows, default="subtraction_games")
-    counts = {
-        "proved": ("period", "count"),
-        "literal": ("literal_mask", "count"),
-        "readable": ("low_bits", "count"),
-        "longest_period": ("period", "max"),
-    }
-    pieces = tables.pieces(name, ["max_move", "period", "literal_mask", "low_bits"])
-    totals = pd.concat(games.groupby("max_move").agg(**counts) for games in pieces)
+    counts = [(column, "count") for column in ("period", "literal_mask", "low_bits")]
+    pieces = tables.batches(name, ["max_move", *dict(counts)])
+    parts = (games.group_by("max_move").aggregate([*counts, ("period", "max")]) for games in pieces)
+    names = ["max_move", "proved", "literal", "readable", "longest_period"]
+    totals: pd.DataFrame = pa.concat_tables(parts).rename_columns(names).to_pandas()
     classes = totals.fillna(0).astype(int).groupby("max_move")
     longest = classes.longest_period.max().cummax()
     return classes.sum().cumsum().assign(longest_period=longest).reset_index()

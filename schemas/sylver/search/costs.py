@@ -51,7 +51,11 @@ SUMMARY = Table(
         Column("rule", "string", "How the order ranks moves. Ties go to the smaller move."),
         PAIRED,
         Column("closures", "int64", "The closures over all the positions."),
-        Column("cheaper_than_finishing", "int64", "Positions on which it takes fewer closures."),
+        Column(
+            "cheaper_than_finishing",
+            "int64",
+            "Positions on which the search takes fewer closures than `finishing`.",
+        ),
         Column("median_ratio", "string", "The median of its cost over finishing's, as a fraction."),
     ),
     key=("genus", "search", "move_order"),

@@ -20,7 +20,7 @@ _PROOFS = {
     "told_depth": "the depth told",
 }
 _KINDS = {"the plain order": style.INK, "told a winner": style.POSITIVE, "other orders": style.TINT}
-_OURS = "* Our stand-in for an order that the essay does not define."
+_OURS = "A star marks our stand-in for an order that the essay does not define."
 
 
 def _decimal(fraction: str) -> float:
