@@ -1,6 +1,7 @@
 """A file that the user names for a command to write."""
 
 import os
+import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -38,6 +39,8 @@ def writing(path: Path) -> Iterator[BinaryIO]:
                 yield file
         else:
             with replacing(path.resolve(), is_durable=False) as new, new.open("wb") as file:
+                if path.exists():
+                    shutil.copymode(path, new)
                 yield file
     except BrokenPipeError:
         raise

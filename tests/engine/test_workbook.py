@@ -81,5 +81,7 @@ def test_what_a_sheet_cannot_hold_is_refused_and_not_cut(cli, stored, tmp_path):
     answer = cli("table", "sums", *flags)
     assert answer.status == 2 and "1,048,575 rows" in answer.err
     assert (list(tmp_path.iterdir()), file.read_text()) == ([file], "earlier")
+    file.chmod(0o600)
     assert cli("table", "sums", "--limit", 3, *flags).status == 0
+    assert file.stat().st_mode & 0o777 == 0o600
     assert len(cells(file)["canonical"]) == 3

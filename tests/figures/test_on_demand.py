@@ -22,6 +22,7 @@ from cgtatlas.figures.look.theme import THEMES
 from cgtatlas.figures.ranges import LIMITS
 from tests.figures.doctor import SUBJECTS
 from tests.release.releases import publish_tables
+from tests.svg import texts_of
 
 NAMES = [job.name for job in figure_jobs(SUBJECTS)]
 FONTS = Path(matplotlib.get_data_path(), "fonts/ttf")
@@ -37,12 +38,6 @@ def figure(reported):
 
 def image_of(picture):
     return Image.open(io.BytesIO(picture.content("png")))
-
-
-def texts_of(svg):
-    return [
-        "".join(e.itertext()).strip() for e in ElementTree.fromstring(svg).iterfind(".//{*}text")
-    ]
 
 
 def test_the_command_writes_each_file_and_by_default_the_stores_own(cli, reported, tmp_path):

@@ -10,7 +10,7 @@ from IPython.core.formatters import DisplayFormatter
 import cgtatlas
 from cgtatlas import Game
 from cgtatlas.figures.draw import picture_of
-from tests.figures.test_on_demand import texts_of
+from tests.svg import texts_of
 
 CASES = [
     (

@@ -7,6 +7,7 @@ from cgtatlas.base.errors import InputError
 from cgtatlas.nim.closure import boutons_set, closure_failures
 from cgtatlas.nim.position import NimPosition
 from tests.nim import naive
+from tests.svg import drawn_texts
 
 
 @pytest.mark.parametrize("misere", [False, True])
@@ -67,7 +68,16 @@ def test_the_api_refuses_what_is_no_list_of_heaps(heaps):
         NimPosition(heaps)
 
 
-@pytest.mark.parametrize("typed", ["3 5 7", "0", "10^999 1..50"])
-def test_figure(cli, tmp_path, typed):
-    assert cli("nim", typed, "--figure", str(tmp_path / "nim.svg")).status == 0
-    assert "<svg" in (tmp_path / "nim.svg").read_text()
+@pytest.mark.parametrize(
+    ("typed", "text"),
+    [
+        ("3 5 7", "7 → 6"),
+        ("0", "Nim: the player to move loses"),
+        (
+            "10^999 1..50",
+            "Arrows are winning moves. The first 16 of 51 heaps. The lowest 20 of 3,319 bits.",
+        ),
+    ],
+)
+def test_figure(cli, tmp_path, typed, text):
+    assert text in drawn_texts(cli, tmp_path, "nim", typed)

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cgtatlas.partizan.fraction_text import brief_fraction
+from tests.svg import drawn_texts
 
 
 def test_json(cli):
@@ -114,8 +115,13 @@ def test_bad_input(cli, words, cause):
 
 
 @pytest.mark.parametrize(
-    "words", [["0"], ["{20000|0}"], ["*40 + {900|1}"], ["{*|} + ±1", "--as-typed"]]
+    ("typed", "text"),
+    [
+        (["0"], "R = 1/2"),
+        (["{20000|0}"], "R ≈ 0.7500"),
+        (["*40 + {900|1}"], "{900∗40|1∗40}"),
+        (["{*|} + ±1", "--as-typed"], "R = 3/4"),
+    ],
 )
-def test_figure(cli, tmp_path, words):
-    assert cli("value", *words, "--figure", tmp_path / "tree.svg").status == 0
-    assert "<svg" in (tmp_path / "tree.svg").read_text()
+def test_figure(cli, tmp_path, typed, text):
+    assert text in drawn_texts(cli, tmp_path, "value", *typed)

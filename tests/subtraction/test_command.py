@@ -1,5 +1,7 @@
 import pytest
 
+from tests.svg import drawn_texts
+
 
 @pytest.mark.parametrize(
     ("typed", "moves", "preperiod", "period"),
@@ -53,7 +55,12 @@ def test_too_few_heaps_leave_the_period_open(cli):
     assert "open" in cli("subtraction", "1", "4", "10", "--heaps", "36").out
 
 
-@pytest.mark.parametrize("typed", [["1", "2", "3"], ["5", "90000", "--heaps", "1000"]])
-def test_figure(cli, tmp_path, typed):
-    assert cli("subtraction", *typed, "--figure", str(tmp_path / "game.svg")).status == 0
-    assert "<svg" in (tmp_path / "game.svg").read_text()
+@pytest.mark.parametrize(
+    ("typed", "text"),
+    [
+        (["1", "2", "3"], "{1,2,3}: period 4 from heap 0, proved"),
+        (["5", "90000", "--heaps", "1000"], "{5,90000}: no period proved in 1,000 heaps"),
+    ],
+)
+def test_figure(cli, tmp_path, typed, text):
+    assert text in drawn_texts(cli, tmp_path, "subtraction", *typed)

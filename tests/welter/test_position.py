@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cgtatlas.welter.position import WelterPosition
+from tests.svg import drawn_texts
 from tests.welter import naive
 
 
@@ -49,7 +50,13 @@ def test_refusals(cli, typed, cause):
     assert cause in result.err
 
 
-@pytest.mark.parametrize("typed", ["0", "1 2 4", "10^900 10^901 3"])
-def test_figure(cli, tmp_path, typed):
-    assert cli("welter", typed, "--figure", str(tmp_path / "trie.svg")).status == 0
-    assert "<svg" in (tmp_path / "trie.svg").read_text()
+@pytest.mark.parametrize(
+    ("typed", "text"),
+    [
+        ("0", "Welter's game: 1 coin with a value of 0"),
+        ("1 2 4", "Welter's game: 3 coins with a value of 4"),
+        ("10^900 10^901 3", "3 alone"),
+    ],
+)
+def test_figure(cli, tmp_path, typed, text):
+    assert text in drawn_texts(cli, tmp_path, "welter", typed)

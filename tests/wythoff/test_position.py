@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cgtatlas.wythoff.position import WythoffPosition
+from tests.svg import drawn_texts
 from tests.wythoff import naive
 
 
@@ -54,7 +55,13 @@ def test_refusals(cli, typed, cause):
     assert cause in result.err
 
 
-@pytest.mark.parametrize("typed", ["0 0", "4 9", "10^1000 7"])
-def test_figure(cli, tmp_path, typed):
-    assert cli("wythoff", typed, "--figure", str(tmp_path / "board.svg")).status == 0
-    assert "<svg" in (tmp_path / "board.svg").read_text()
+@pytest.mark.parametrize(
+    ("typed", "text"),
+    [
+        ("0 0", "(0, 0) is cold"),
+        ("4 9", "(4, 9) has 1 winning move"),
+        ("10^1000 7", "(10000…00000, 7) has 1 winning move"),
+    ],
+)
+def test_figure(cli, tmp_path, typed, text):
+    assert text in drawn_texts(cli, tmp_path, "wythoff", typed)
