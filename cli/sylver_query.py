@@ -14,7 +14,7 @@ import click
 
 from cgtatlas.base.errors import AtlasError, InputError
 from cgtatlas.base.output_file import output_path
-from cgtatlas.cli.output import note, print_json
+from cgtatlas.cli.output import note, print_json, results
 from cgtatlas.figures.draw import draw
 from cgtatlas.sylver.notation import read_position
 from cgtatlas.sylver.number_line import number_line
@@ -96,8 +96,8 @@ def _write_proof(proof: dict[str, Any], file: str) -> None:
     """One lost position a line."""
     heading = json.dumps({name: value for name, value in proof.items() if name != "lost"})
     entries = ",\n".join(json.dumps(entry, separators=(",", ":")) for entry in proof["lost"])
-    with click.open_file(file, "w") as output:
-        output.write(f'{heading[:-1]}, "lost": [\n{entries}\n]}}\n')
+    with results(None if file == "-" else str(output_path(file))) as output:
+        output.write(f'{heading[:-1]}, "lost": [\n{entries}\n]}}\n'.encode())
     if file != "-":
         note(f"wrote {file}")
 

@@ -73,6 +73,13 @@ def test_a_proof_goes_out_and_comes_back(cli, tmp_path):
     assert "the move 9" in answer.err
 
 
+def test_a_proof_goes_to_the_home_folder_where_no_shell_expands_it(cli, tmp_path, monkeypatch):
+    proof = cli("sylver", 5, 7, "--proof").json
+    monkeypatch.setenv("HOME", str(tmp_path))
+    assert cli("sylver", 5, 7, "--proof=~/proof.json").status == 0
+    assert json.loads((tmp_path / "proof.json").read_text()) == proof
+
+
 @pytest.mark.parametrize("typed", ["5 7", "5001 5002", "{}", "1"])
 def test_figure(cli, tmp_path, typed):
     assert cli("sylver", typed, "--figure", tmp_path / "line.svg").status == 0
