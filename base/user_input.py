@@ -84,6 +84,10 @@ def checked_length(number: int, what: str) -> int:
     return number
 
 
+def flag_of(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
 def unknown_name(what: str, name: str, valid: Iterable[str]) -> InputError:
     """The refusal of a name, with the nearest valid one."""
     names = sorted(valid)

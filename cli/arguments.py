@@ -5,7 +5,6 @@ from typing import Any, TypeVar
 
 import click
 
-from cgtatlas.base.output_file import output_path
 from cgtatlas.store import DEFAULT_STORE
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -25,6 +24,8 @@ store_option = click.option(
 
 
 def _checked_output(context: click.Context, flag: click.Parameter, name: str | None) -> str | None:
+    from cgtatlas.base.output_file import output_path
+
     return None if name is None or name == "-" else str(output_path(name))
 
 
@@ -40,6 +41,7 @@ output_option = click.option(
 def _checked_figure(context: click.Context, flag: click.Parameter, name: str | None) -> str | None:
     """A bad name is refused before a long search, not after it."""
     if name is not None:
+        from cgtatlas.base.output_file import output_path
         from cgtatlas.figures.drawing import IMAGE_KINDS
 
         output_path(name, IMAGE_KINDS)

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 import click
 
 from cgtatlas.base.errors import InputError
-from cgtatlas.base.user_input import quoted
+from cgtatlas.base.user_input import flag_of, quoted
 
 OPTION_SETTINGS = {"ignore_unknown_options": True}
 
@@ -28,7 +28,6 @@ def studies_and_flags(words: Sequence[str]) -> tuple[list[str], dict[str, str]]:
 
 
 def _check_known(flag: str) -> None:
-    from cgtatlas.flows.planning.config import flag_of
     from cgtatlas.flows.planning.registry import load_study, plugin_failures, study_names
 
     options = [option for name in study_names() for option in load_study(name).options]

@@ -9,11 +9,11 @@ from typing import Any, BinaryIO
 
 import click
 
-from cgtatlas.base.output_file import writing
-
 
 def results(output: str | None) -> AbstractContextManager[BinaryIO]:
     """The file of `--output`, or else standard output."""
+    from cgtatlas.base.output_file import writing
+
     return writing(Path(output)) if output else nullcontext(sys.stdout.buffer)
 
 

@@ -40,11 +40,12 @@ def claim_filter(words: Sequence[str], statuses: Sequence[str]) -> Callable[[led
     wanted = {status.strip().lower().replace("-", "_").replace(" ", "_") for status in typed}
     for status in sorted(wanted.difference(known)):
         raise unknown_name("status", status, known)
+    sought = as_typed(" ".join(words)).split()
 
     def is_wanted(claim: ledger.Row) -> bool:
         text = as_typed(" ".join(str(claim[name] or "") for name in _SEARCHED))
         has_status = not wanted or bool(wanted & {claim["status"], claim["further_status"]})
-        return has_status and all(word in text for word in as_typed(" ".join(words)).split())
+        return has_status and all(word in text for word in sought)
 
     return is_wanted
 
@@ -76,5 +77,5 @@ def print_claims(claims: Sequence[ledger.Row], *, in_full: bool) -> None:
             first, rest = f"    {label}".ljust(_STATUS_WIDTH), " " * _STATUS_WIDTH
             if text:
                 click.echo(textwrap.fill(text, width, initial_indent=first, subsequent_indent=rest))
-    further = sum(claim["further_status"] == "fails" for claim in claims)
+    further = len(ledger.ids_failing_further(claims))
     click.echo("\n" * bool(claims) + _tally_line(ledger.tally(claims), further))

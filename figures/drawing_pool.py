@@ -55,7 +55,7 @@ def perform(job: Job, store: Location | str) -> Done:
     declared = None
     try:
         install(job.subject.files)
-        declared = getattr(importlib.import_module(job.module), job.attribute)
+        declared = job.load()
         worker = importlib.import_module(f"cgtatlas.figures.perform_{job.stage}")
         facts, files = worker.perform(declared, tables)
     except (StoreError, MemoryError):

@@ -1,9 +1,10 @@
 """The units of a report's work: one figure, or one module of claims."""
 
+import importlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
-from typing import Literal
+from typing import Any, Literal
 
 from cgtatlas.base.digest import digest_of
 from cgtatlas.base.sources import fingerprint
@@ -29,6 +30,10 @@ class Job:
         added = tuple(table for table in added_tables.get() if table.name in self.subject.tables)
         meanings = _meanings(added) if self.stage == "figures" else None
         return digest_of([worker, fingerprint(self.module), self.attribute, meanings])
+
+    def load(self) -> Any:
+        """The function that draws the figure, or the `Ledger` of the claims."""
+        return getattr(importlib.import_module(self.module), self.attribute)
 
 
 @cache

@@ -1,20 +1,19 @@
 """One figure, drawn from a store's tables in the theme, size and range that a user asks for."""
 
-import importlib
 import os
 from collections.abc import Mapping
 from functools import partial
 from typing import TYPE_CHECKING
 
 from cgtatlas.base.errors import InputError
-from cgtatlas.base.user_input import quoted, tidy, unknown_name, whole_number
+from cgtatlas.base.user_input import flag_of, quoted, tidy, unknown_name, whole_number
 from cgtatlas.figures.jobs import Job, figure_jobs
 from cgtatlas.figures.look.size import read_size
 from cgtatlas.figures.look.theme import read_theme
 from cgtatlas.figures.plotting import load_matplotlib
 from cgtatlas.figures.plugin_pages import subjects_of
 from cgtatlas.figures.products import ProductFolder
-from cgtatlas.figures.ranges import LIMITS, flag_of
+from cgtatlas.figures.ranges import LIMITS
 from cgtatlas.figures.subject import declared_subjects
 from cgtatlas.figures.tables import Tables, TooShallowError
 from cgtatlas.store.location import Location
@@ -43,7 +42,7 @@ def draw_from(
     from cgtatlas.figures.perform_figures import explained
     from cgtatlas.figures.picture import Picture
 
-    draw = getattr(importlib.import_module(job.module), job.attribute)
+    draw = job.load()
     try:
         picture = Picture(partial(explained, draw, tables), read_theme(theme), sized, dots)
     except TooShallowError as error:

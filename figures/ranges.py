@@ -18,7 +18,3 @@ LIMITS = {
     "max_coins": Limit("Only Welter positions of up to N coins.", "coin_count"),
     "max_nodes": Limit("Only hydras of up to N nodes.", "nodes"),
 }
-
-
-def flag_of(limit: str) -> str:
-    return f"--{limit.replace('_', '-')}"

@@ -153,8 +153,8 @@ def summarise(folder: ProductFolder, redone: Sequence[Job] = ()) -> ReportSummar
         reused=len(shown.difference(redone)),
         skipped=len(figures) - len(shown),
         claims=ledger.tally(rows),
-        claims_failing_further=tuple(row["id"] for row in rows if row["further_status"] == "fails"),
-        broken_claims=tuple(row["id"] for row in rows if ledger.is_broken(row)),
+        claims_failing_further=ledger.ids_failing_further(rows),
+        broken_claims=ledger.broken_ids(rows),
     )
 
 

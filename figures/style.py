@@ -15,7 +15,7 @@ from matplotlib.colors import Colormap, LinearSegmentedColormap, to_rgb
 from matplotlib.figure import Figure
 from matplotlib.typing import ColorType
 
-from cgtatlas.figures.look.theme import ROLES, THEMES, Theme
+from cgtatlas.figures.look.theme import DEFAULT_FAMILY, ROLES, THEMES, Theme
 from cgtatlas.figures.words import superscript
 
 # matplotlib looks "C0", "C1" and so on up in the colour cycle, which holds the theme's roles.
@@ -59,7 +59,7 @@ def _settings(theme: Theme) -> dict[str, Any]:
         "figure.constrained_layout.h_pad": pt(0.06),
         "font.family": [*filter(None, [theme.font]), "sans-serif"],
         # Verdana has nearly the same widths, for an editor that ignores an SVG's own fonts.
-        "font.sans-serif": ["DejaVu Sans", "Verdana"],
+        "font.sans-serif": [DEFAULT_FAMILY, "Verdana"],
         "font.size": theme.font_size,
         "grid.color": colours["wash"],
         "hatch.linewidth": pt(0.7),

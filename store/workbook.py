@@ -1,7 +1,6 @@
 """Rows as an Excel workbook, in which a spreadsheet leaves `1/2` and `0.60` as they are."""
 
 import math
-import tempfile
 from collections.abc import Iterable
 from typing import Any, BinaryIO
 
@@ -10,6 +9,7 @@ import xlsxwriter
 
 from cgtatlas.base.advance import Advance
 from cgtatlas.base.errors import InputError
+from cgtatlas.base.temporary import temporary_folder
 from cgtatlas.store.spreadsheet import list_text
 
 MAX_ROWS = 2**20 - 1
@@ -25,7 +25,7 @@ def write_xlsx(
         raise InputError(
             f"a sheet holds {MAX_ROWS:,} rows, and this has more; use --where or --limit, or CSV"
         )
-    with tempfile.TemporaryDirectory() as scratch:
+    with temporary_folder("xlsx") as scratch:
         book = xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": scratch})
         sheet, line = book.add_worksheet(name[:31]), 0
         formats = book.add_format({"num_format": "@"}), book.add_format({"num_format": "0"})

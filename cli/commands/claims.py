@@ -31,7 +31,7 @@ def command(
     """
     from cgtatlas.cli import reporting
     from cgtatlas.cli.interrupts import watched
-    from cgtatlas.figures.claims.ledger import as_table, is_broken
+    from cgtatlas.figures.claims.ledger import as_table, broken_ids
     from cgtatlas.flows.outcome import raise_together
     from cgtatlas.flows.report import broken_claims, current_claims
     from cgtatlas.store.release import open_readable
@@ -44,4 +44,4 @@ def command(
         print_json(as_table(listed))
     else:
         reporting.print_claims(listed, in_full=in_full)
-    raise_together(broken_claims([claim["id"] for claim in claims if is_broken(claim)]))
+    raise_together(broken_claims(broken_ids(claims)))

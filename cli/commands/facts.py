@@ -1,6 +1,7 @@
 """`cgtatlas facts`"""
 
 import json
+from pathlib import Path
 
 import click
 
@@ -24,9 +25,10 @@ def command(form: str | None, output: str | None, store: str) -> None:
 
     Exits 1 when a claim that should reproduce does not, since its values are then in doubt.
     """
+    from cgtatlas.base.output_file import kind_of
     from cgtatlas.cli.interrupts import watched
     from cgtatlas.figures.claims.facts import as_latex, facts_of
-    from cgtatlas.figures.claims.ledger import is_broken
+    from cgtatlas.figures.claims.ledger import broken_ids
     from cgtatlas.figures.words import counted
     from cgtatlas.flows.outcome import raise_together
     from cgtatlas.flows.report import broken_claims, current_claims
@@ -35,7 +37,7 @@ def command(form: str | None, output: str | None, store: str) -> None:
     location = open_readable(store)
     claims = watched(lambda watcher: current_claims(location, watcher))
     facts = facts_of(claims)
-    is_latex = form == "latex" if form else (output or "").lower().endswith(".tex")
+    is_latex = form == "latex" if form else kind_of(Path(output or "")) == "tex"
     with results(output) as file:
         file.write((as_latex(facts) if is_latex else json.dumps(facts, indent=2) + "\n").encode())
     if missing := sum(claim["status"] == "not_computed" for claim in claims):
@@ -43,4 +45,4 @@ def command(form: str | None, output: str | None, store: str) -> None:
         note(
             f"The facts of {lacking} are missing. `cgtatlas claims --status not_computed` says why."
         )
-    raise_together(broken_claims([claim["id"] for claim in claims if is_broken(claim)]))
+    raise_together(broken_claims(broken_ids(claims)))

@@ -2,10 +2,11 @@
 
 import click
 
+from cgtatlas.base.user_input import flag_of
 from cgtatlas.cli.arguments import Command, json_option, store_option
 from cgtatlas.cli.output import note, print_columns, print_json
 from cgtatlas.cli.plugin_flag import takes_plugins
-from cgtatlas.figures.ranges import LIMITS, flag_of
+from cgtatlas.figures.ranges import LIMITS
 
 
 def _limit_options(command: Command) -> Command:

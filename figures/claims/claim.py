@@ -77,7 +77,7 @@ class Ledger:
 
         return declare
 
-    def section(self, title: str, figure: str, terms: str = "") -> "EssaySection":
+    def section(self, title: str, figure: str, terms: str) -> "EssaySection":
         return EssaySection(self, title, figure, terms)
 
     def headline(self, announce: Announce) -> Announce:

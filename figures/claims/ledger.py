@@ -79,6 +79,14 @@ def fails(row: Row) -> bool:
     return bool(row["status"] == "differs" or row["further_status"] == "fails" or is_broken(row))
 
 
+def broken_ids(rows: Iterable[Row]) -> tuple[str, ...]:
+    return tuple(row["id"] for row in rows if is_broken(row))
+
+
+def ids_failing_further(rows: Iterable[Row]) -> tuple[str, ...]:
+    return tuple(row["id"] for row in rows if row["further_status"] == "fails")
+
+
 def _table_code(folder: ProductFolder) -> str:
     return digest_of([CLAIMS.structure(), as_table(claim_rows(folder))])
 

@@ -11,10 +11,11 @@ from functools import lru_cache
 
 from matplotlib.font_manager import FontProperties, findfont, get_font
 
+from cgtatlas.figures.look.theme import DEFAULT_FAMILY
+
 _TEXT = re.compile(r'<(?:text|tspan)\b[^>]*? style="([^"]*)"[^>]*>([^<]+)')
 # Cutting a font takes a tenth of a second, so figures share one cut wherever they can.
 _USUAL = frozenset(string.printable.strip() + " \xa0−–×÷≠≈≥·•…→↑↓∗φω√⌊⌋è⁰¹²³⁴⁵⁶⁷⁸⁹")
-_DEFAULT_FAMILY = "DejaVu Sans"
 
 
 def with_fonts(svg: str, family: str | None) -> str:
@@ -25,7 +26,7 @@ def with_fonts(svg: str, family: str | None) -> str:
         texts[face].update(html.unescape(text))
     rules = []
     for (weight_name, slant_name), missing in sorted(texts.items()):
-        for name in dict.fromkeys([family or _DEFAULT_FAMILY, _DEFAULT_FAMILY]):
+        for name in dict.fromkeys([family or DEFAULT_FAMILY, DEFAULT_FAMILY]):
             if missing:
                 rule, covered = _face(name, weight_name, slant_name, _USUAL | missing)
                 rules.append(rule)
@@ -45,13 +46,10 @@ def _face(family: str, weight: str, slant: str, letters: frozenset[str]) -> tupl
         flavor="woff", layout_features=["kern"], hinting=False, font_number=path.face_index
     )
     options.drop_tables += ["GSUB", "MATH"]
-    font, cutter, file = (
-        subset.load_font(path.path, options),
-        subset.Subsetter(options),
-        io.BytesIO(),
-    )
-    with font:
-        cutter.populate(unicodes=codes)
+    cutter = subset.Subsetter(options)
+    cutter.populate(unicodes=codes)
+    file = io.BytesIO()
+    with subset.load_font(path.path, options) as font:
         cutter.subset(font)
         subset.save_font(font, file, options)
     source = f"url(data:font/woff;base64,{base64.b64encode(file.getvalue()).decode()})"

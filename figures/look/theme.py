@@ -10,6 +10,8 @@ from typing import Any
 from cgtatlas.base.errors import InputError
 from cgtatlas.base.user_input import quoted, read_text, tidy, unknown_name
 
+DEFAULT_FAMILY = "DejaVu Sans"
+
 # Light and dark are after Okabe and Ito's palette for colour-blind readers.
 _PALETTES = {
     #              light      dark       print

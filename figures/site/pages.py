@@ -95,6 +95,7 @@ def render_pages(
         "downloads": downloads,
         "release": release,
         "tally": ledger.tally,
+        "fails": ledger.fails,
         "is_broken": ledger.is_broken,
     }
 

@@ -9,7 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from cgtatlas.base.errors import InputError
-from cgtatlas.base.user_input import SpelledList, quoted, read_text, unknown_name, whole_number
+from cgtatlas.base.user_input import (
+    SpelledList,
+    flag_of,
+    quoted,
+    read_text,
+    unknown_name,
+    whole_number,
+)
 from cgtatlas.figures.words import listing
 from cgtatlas.flows.cluster.client import Cluster
 from cgtatlas.flows.planning.publish_settings import publish_settings
@@ -134,10 +141,6 @@ def _takers(studies: Sequence[Study], name: str) -> list[tuple[str, str]]:
     options = [(study.name, option) for study in studies for option in study.options]
     declared = [(study, o.name) for study, o in options if o.flag == flag_of(name)]
     return declared or [(study, name) for study, o in options if o.name == name]
-
-
-def flag_of(name: str) -> str:
-    return f"--{name.replace('_', '-')}"
 
 
 def choices_of_flags(

@@ -29,10 +29,11 @@ function hasCode(row, typed) {
   return code.startsWith(digits) || code.startsWith(digits.replace(/^\.?/, "0."));
 }
 
-function matches(row, field) {
-  if (field.name === "text") return hasWords(row, asTyped(field.value).trim());
-  if (field.name === "prefix") return hasCode(row, asTyped(field.value).trim());
-  return row.dataset[field.name].split(" ").includes(field.value);
+function matcher(field) {
+  const typed = asTyped(field.value).trim();
+  if (field.name === "text") return (row) => hasWords(row, typed);
+  if (field.name === "prefix") return (row) => hasCode(row, typed);
+  return (row) => row.dataset[field.name].split(" ").includes(field.value);
 }
 
 function filter(asked) {
@@ -42,8 +43,9 @@ function filter(asked) {
     if (field.selectedIndex < 0) field.selectedIndex = 0;
   }
   const chosen = fields.filter((field) => field.value.trim());
+  const matchers = chosen.map(matcher);
   const linked = document.getElementById(location.hash.slice(1));
-  for (const row of rows) row.hidden = row !== linked && !chosen.every((f) => matches(row, f));
+  for (const row of rows) row.hidden = row !== linked && !matchers.every((matches) => matches(row));
   const shown = rows.filter((row) => !row.hidden).length.toLocaleString("en");
   const terms = chosen.map((f) => `${f.dataset.label}: ${f.selectedOptions?.[0].text ?? f.value}`);
   const count = `${shown} of ${rows.length.toLocaleString("en")} ${form.dataset.noun}`;

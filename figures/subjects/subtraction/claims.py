@@ -28,12 +28,12 @@ def _described(games: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def _games(tables: Tables, query: str = "max_move > 0") -> pd.DataFrame:
-    return _described(essay_games(tables)).query(query)
+def _games(tables: Tables) -> pd.DataFrame:
+    return _described(essay_games(tables))
 
 
-def _wider(tables: Tables, query: str) -> pd.DataFrame:
-    return _described(tables.frame("subtraction_wider")).query(query)
+def _wider(tables: Tables) -> pd.DataFrame:
+    return _described(tables.frame("subtraction_wider"))
 
 
 def _kinds(tables: Tables) -> list[int]:
@@ -42,9 +42,9 @@ def _kinds(tables: Tables) -> list[int]:
 
 
 def _literal_has_one(tables: Tables) -> Finding:
-    cases = Cases(_games(tables, "mask > 0"))
+    cases = Cases(_games(tables).query("mask > 0"))
     if tables.has("subtraction_wider"):
-        wider = _wider(tables, "mask > 0")
+        wider = _wider(tables).query("mask > 0")
         cases = Cases(cases.within, [wider], f"all sets of numbers up to {wider.max_move.max()}")
     return cases.exceptions("least_move != 1", "{game} has the mask {mask}")
 
@@ -56,18 +56,19 @@ def _counts_up(tables: Tables) -> Finding:
 
 
 def _first_heap(tables: Tables) -> Finding:
-    games = _games(tables, "least_move > 1")
+    games = _games(tables).query("least_move > 1")
     games["value"] = [values[1] for values in games.grundy_values]
     return Cases(games).exceptions("value != 0", "it is worth {value} in {game}")
 
 
 def _wider_shares(tables: Tables) -> list[Fraction]:
-    families = (_wider(tables, f"max_move <= {largest}") for largest in (7, 10))
+    wider = _wider(tables)
+    families = (wider[wider.max_move <= largest] for largest in (7, 10))
     return [share(games.literal_mask.count(), len(games)) for games in families]
 
 
 def _extra_move(tables: Tables) -> Finding:
-    games = _wider(tables, "move_count == 4 and max_move >= 5")
+    games = _wider(tables).query("move_count == 4 and max_move >= 5")
     cases = Cases(games[games.game.str.startswith("{1,2,3,")])
     return cases.exceptions("mask != 3", "{game} has period {period}")
 
@@ -99,7 +100,7 @@ claim(
     "In exactly seven of the essay's 56 subtraction games, the value is the heap size under a "
     "mask.",
     {"games": [*_ODD[:3], _RUNS[0], _ODD[3], *_RUNS[1:]], "count": 7},
-    lambda tables: (_games(tables, "mask > 0").game, _kinds(tables)[0]),
+    lambda tables: (_games(tables).query("mask > 0").game, _kinds(tables)[0]),
 )
 claim = LEDGER.section(
     "The gap between having a description and having Bouton’s", "subtraction-kinds", _TERMS
@@ -149,13 +150,13 @@ claim(
     "Of the seven subtraction games with a mask, four read the lowest bit and three the lowest "
     "two.",
     {"lowest bit": _ODD, "lowest two bits": _RUNS},
-    lambda tables: [_games(tables, f"mask == {mask}").game for mask in (1, 3)],
+    lambda tables: [_games(tables).query(f"mask == {mask}").game for mask in (1, 3)],
 )
 claim(
     "subtraction-odd-sets-alternate",
     "When every move of a subtraction game is odd, its values alternate with the heap's parity.",
     {"exceptions": []},
-    lambda tables: _games(tables, "is_odd and mask != 1").game,
+    lambda tables: _games(tables).query("is_odd and mask != 1").game,
     differs="It also needs a move of 1. Without one, heaps 0 and 1 are both worth 0.",
 )
 claim(
@@ -163,7 +164,7 @@ claim(
     "When the moves of a subtraction game are 1 to k, the value is the heap size with its high "
     "bits dropped.",
     {"exceptions": []},
-    lambda tables: _games(tables, "move_count == max_move and mask == 0").game,
+    lambda tables: _games(tables).query("move_count == max_move and mask == 0").game,
     differs="The value is n modulo k + 1, which drops bits only if k + 1 is a power of two.",
 )
 claim(

@@ -87,10 +87,8 @@ def _pair_values(tables: Tables) -> Finding:
 
 
 def _answered(tables: Tables) -> list[Fraction]:
-    rows, columns = (
-        essay_rows(tables, "welter_census"),
-        ("answered_in_pair", "paired_moves_from_lost"),
-    )
+    rows = essay_rows(tables, "welter_census")
+    columns = "answered_in_pair", "paired_moves_from_lost"
     return [share(*Cases(part).totals(*columns)) for part in (rows, rows[rows.coin_count == 4])]
 
 

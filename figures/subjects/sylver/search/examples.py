@@ -24,9 +24,8 @@ def _position(tables: Tables, position: str) -> tuple[Any, dict[int, str]]:
     require(len(rows), f"the paired position {bracketed(position)}")
     row = rows.iloc[0]
     kinds = dict.fromkeys(range(1, (row.frobenius // 14 + 1) * 14 + 1), SUM)
-    return row, kinds | dict.fromkeys(row.gaps, GAP) | dict.fromkeys(
-        map(int, position.split()), NAMED
-    )
+    kinds |= dict.fromkeys(row.gaps, GAP) | dict.fromkeys(map(int, position.split()), NAMED)
+    return row, kinds
 
 
 def gaps(tables: Tables) -> Drawing:

@@ -1,8 +1,11 @@
 """The tables' names for orders and quantities, as a reader would say them."""
 
+from cgtatlas.sylver.search.orders import LEARNING_GENUS
+
 PLAIN = "smallest_first"
 STAND_INS = {
-    "learned": "Numbers are ranked by their wins on the paired positions to genus 12.",
+    "learned": "Numbers are ranked by their wins on the paired positions to genus "
+    f"{LEARNING_GENUS}.",
     "history_then_parity": "Equal histories put an odd genus first, and sorting is free.",
     "random": "Numbers are ranked by their SHA-256.",
 }
@@ -14,7 +17,7 @@ _ORDERS = {
     "from_four": "from 4, then 2 and 3",
     "history": "most wins so far",
     "history_then_parity": "most wins, then odd genus",
-    "learned": "most wins to genus 12",
+    "learned": f"most wins to genus {LEARNING_GENUS}",
     "odd_genus_free": "odd genus, sorted free",
     "odd_genus_paid": "odd genus, sorting paid",
     "random": "shuffled by SHA-256",

@@ -113,10 +113,8 @@ def sieves(tables: Tables) -> Drawing:
 def depths(tables: Tables) -> Drawing:
     lists = tables.frame("sylver_shortlists_positions", ["genus", "proof_depth"])
     data = lists.groupby(["genus", "proof_depth"]).size().rename("positions").reset_index()
-    shares, deepest = (
-        data.positions / data.groupby("genus").positions.transform("sum"),
-        lists.proof_depth.max(),
-    )
+    shares = data.positions / data.groupby("genus").positions.transform("sum")
+    deepest = lists.proof_depth.max()
     figure, axes = style.canvas(3.4, xlabel="genus", ylabel="proof depth, plies")
     charts.tiles(
         axes,
