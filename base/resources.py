@@ -11,9 +11,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cgtatlas.base.units import size_text
+from cgtatlas.base.user_input import whole_number
 
 OWN_CGROUPS = Path("/proc/self/cgroup")
 CGROUP_ROOT = Path("/sys/fs/cgroup")
+SHARD_MEMORY = "CGTATLAS_SHARD_MEMORY_MB"
+_SHARD_MEGABYTES = 400
 _ULIMITS = {"-v": resource.RLIMIT_AS, "-d": resource.RLIMIT_DATA, "-m": resource.RLIMIT_RSS}
 _M_ARENA_MAX = -8
 _BYTES_PER_PROCESS = 500 * 2**20
@@ -36,6 +39,12 @@ def process_memory() -> Memory:
     """What one process may take: the job's memory, or less under `ulimit`."""
     limits = (Memory(n, f"ulimit {flag}") for flag, kind in _ULIMITS.items() for n in _ulimit(kind))
     return min([job_memory(), *limits])
+
+
+def shard_memory() -> int:
+    """How many bytes of its inputs a shard may hold at once, unless its worker has too few."""
+    text = os.environ.get(SHARD_MEMORY)
+    return 10**6 * (whole_number(text, SHARD_MEMORY) if text else _SHARD_MEGABYTES)
 
 
 def reserve_little() -> None:

@@ -3,6 +3,7 @@
 import json
 import shutil
 import time
+from collections import deque
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median
@@ -11,10 +12,15 @@ import cgtatlas
 from benchmarks.harness import Bench, best_seconds
 from cgtatlas.store.address import open_location
 from cgtatlas.store.tables import table_manifest
-from cgtatlas.sylver.census.sweep import sweep_from_nothing
+from cgtatlas.sylver.census.sweep import Sweep, whole_sweep
 
 # OEIS A007323, from genus 34 to 40.
 PUBLISHED = [40761087, 66687201, 109032500, 178158289, 290939807, 474851445, 774614284]
+
+
+def sweep_from_nothing(genus: int) -> Sweep:
+    deque(sweep := whole_sweep(genus), maxlen=0)
+    return sweep
 
 
 def _record_ratio(bench: Bench, what: str, ratios: list[float], at_least: float) -> None:

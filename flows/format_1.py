@@ -7,14 +7,14 @@ part of the migration can be repeated, so an interruption does no harm.
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import replace
 from typing import Any
 
-from cgtatlas.flows.cluster.orders import order_for
+from cgtatlas.flows.cluster.orders import Orders
 from cgtatlas.flows.planning.goal import Goal
 from cgtatlas.flows.planning.intent import Intent, with_defaults
-from cgtatlas.flows.planning.plan import InputDigests, make_plan
+from cgtatlas.flows.planning.plan import make_plan
 from cgtatlas.flows.planning.registry import load_study, study_names
 from cgtatlas.flows.studies import sylver_solve
 from cgtatlas.flows.study_run import commit
@@ -160,7 +160,8 @@ def _gather(location: Location, record: StudyRecord, params: Mapping[str, Any]) 
     plan = make_plan(location, sylver_solve.STUDY, params)
     if any(shard.step != sylver_solve.GATHER for shard in plan.missing):
         return
-    for shard in plan.missing:
-        inputs = StoredInputs(location, record.study, order_for(shard, InputDigests()))
-        shard.manifest = run_shard(inputs, plan.stages[-1].name, gather, Usage())
+    with closing(Orders(location)) as orders:
+        for shard in plan.missing:
+            inputs = StoredInputs(location, record.study, orders.of(shard))
+            shard.manifest = run_shard(inputs, plan.stages[-1].name, gather, Usage())
     commit(Intent(plan, record, record), plan)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 
+from cgtatlas.flows import format_4
 from cgtatlas.store.bounds import part_bounds
 from cgtatlas.store.location import DamagedFileError, Location, MissingFileError, UnwritableError
 from cgtatlas.store.lock import exclusive
@@ -56,8 +57,12 @@ def for_writing(location: Location, note: Callable[[str], None]) -> Iterator[Loc
         if (found := store_format(location)) < FORMAT:
             _convert(location, found)
             _add_bounds(location)
+            format_4.upgrade(location, note)
             _mark_as_current(location)
             note(f"Upgraded {location.name} to the current format. Its results are all kept.")
+        elif format_4.raw_pieces(location):
+            # Shards that were copied in by hand.
+            format_4.upgrade(location, note)
         yield location
 
 

@@ -3,6 +3,9 @@
 A shard function is `compute(context, **params)`. It returns a `ShardResult`, or just the rows if
 its step writes one table. It is pure: its result depends on its parameters and on what it reads
 through `context`, and on nothing else.
+
+A result that is too large for memory is yielded as several `ShardResult`s. Their rows and chunks
+are stored one after another, and their facts are merged.
 """
 
 from __future__ import annotations
@@ -28,10 +31,16 @@ class ShardResult:
     """Each as `Table.from_any` takes them."""
     facts: Facts = field(default_factory=dict)
     arrays: Mapping[str, NDArray[Any]] = field(default_factory=dict)
+    chunks: Mapping[str, Sequence[NDArray[Any]]] = field(default_factory=dict)
+    """Lists of flat arrays of one type. Each is compressed, and can be read without the others."""
 
 
 class ShardContext(Protocol):
     """A shard's stored inputs, by the role that the plan gave them, in the plan's order."""
+
+    @property
+    def memory_bytes(self) -> int:
+        """How much of its inputs the shard may hold at once. No result may depend on it."""
 
     def read(
         self, role: str, table: Table | None = None, columns: Sequence[str] | None = None
@@ -48,6 +57,9 @@ class ShardContext(Protocol):
 
     def arrays(self, role: str, name: str) -> list[NDArray[Any]]:
         """Each input's array of that name, as a read-only map that a host's workers share."""
+
+    def chunks(self, role: str, name: str) -> Sequence[Sequence[NDArray[Any]]]:
+        """Each input's chunks of that name. A host fetches an input when one of them is read."""
 
     def shared(self, role: str, name: str, build: Callable[[], NDArray[Any]]) -> NDArray[Any]:
         """An array derived from these inputs alone: built once on each host, then mapped."""

@@ -12,6 +12,7 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.registry import cpu_target
 from numba.extending import lower_builtin, type_callable
 
 BYTE, INT16, INT32, INT64 = (ir.IntType(bits) for bits in (8, 16, 32, 64))
@@ -73,6 +74,11 @@ def call(builder: Any, name: str, *operands: Any, result: Any = None) -> Any:
     """An LLVM intrinsic. By default its result has the type of its first operand."""
     kind = ir.FunctionType(result or operands[0].type, [operand.type for operand in operands])
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), operands)
+
+
+def has_feature(name: str) -> bool:
+    """Whether the CPU that code is compiled for has, say, `avx2`."""
+    return f"+{name}" in cpu_target.target_context.codegen().magic_tuple()[2].split(",")
 
 
 def vector_at(builder: Any, array: Any, index: Any, vector: Any) -> Any:

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any
 
 import pyarrow as pa
@@ -10,13 +11,31 @@ import pyarrow.compute as pc
 from cgtatlas.base.digest import digest_of
 
 
+class ContentHash:
+    """Of rows that arrive in several tables."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self._names, self.rows = list(names), 0
+        self._streams: dict[str, Any] = defaultdict(hashlib.sha256)
+
+    def add(self, rows: pa.Table) -> None:
+        for name, column in zip(self._names, rows.columns, strict=True):
+            valid = f"{name}/valid"
+            if column.null_count and valid not in self._streams:
+                self._streams[valid].update(b"\1" * self.rows)
+            for chunk in column.chunks:
+                _feed(self._streams, name, chunk, has_nulls=valid in self._streams)
+        self.rows += rows.num_rows
+
+    def hexdigest(self) -> str:
+        digests = {name: stream.hexdigest() for name, stream in self._streams.items()}
+        return digest_of([self._names, self.rows, digests])
+
+
 def content_hash(rows: pa.Table) -> str:
-    streams: dict[str, Any] = defaultdict(hashlib.sha256)
-    for name, column in zip(rows.column_names, rows.columns, strict=True):
-        for chunk in column.chunks:
-            _feed(streams, name, chunk, has_nulls=column.null_count > 0)
-    digests = {name: stream.hexdigest() for name, stream in streams.items()}
-    return digest_of([rows.column_names, rows.num_rows, digests])
+    content = ContentHash(rows.column_names)
+    content.add(rows)
+    return content.hexdigest()
 
 
 def _feed(streams: dict[str, Any], name: str, values: pa.Array, *, has_nulls: bool) -> None:

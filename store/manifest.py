@@ -16,13 +16,16 @@ from cgtatlas.store.checksum import Checksum
 from cgtatlas.store.filters import Bounds
 from cgtatlas.store.location import DamagedFileError, Location, MissingFileError
 
-FORMAT = 4
+FORMAT = 5
 KEY_DIGITS = 24
 MANIFESTS = "manifests"
 MAX_RECORD_BYTES = 2**30
 SHA256 = re.compile(r"[0-9a-f]{64}")
+SUFFIXES = {"tables": "parquet", "arrays": "npy", "chunks": "arrow"}
+"""Of each kind of a shard's files."""
 SHARD_FILE = re.compile(
-    rf"shards/(?P<study>\w+)/(?P<key>[0-9a-f]{{{KEY_DIGITS}}})\.(?:json|[^/]+\.parquet|[^/]+\.npy)"
+    rf"shards/(?P<study>\w+)/(?P<key>[0-9a-f]{{{KEY_DIGITS}}})"
+    rf"\.(?:json|[^/]+\.(?:{'|'.join(SUFFIXES.values())}))"
 )
 MALFORMED = (AttributeError, LookupError, RecursionError, TypeError, ValueError)
 """What code raises when it is given JSON data of the wrong shape."""
@@ -127,6 +130,10 @@ def shard_path(study: str, key: str, suffix: str = "json") -> str:
     return f"shards/{study}/{key}.{suffix}"
 
 
+def file_path(study: str, key: str, kind: str, name: str) -> str:
+    return shard_path(study, key, f"{name}.{SUFFIXES[kind]}")
+
+
 @dataclass(frozen=True)
 class ShardManifest:
     study: str
@@ -144,6 +151,7 @@ class ShardManifest:
     cpu_seconds: float
     peak_bytes: int
     """The worker's largest resident size while it ran, shared maps included."""
+    chunks: Mapping[str, StoredFile] = field(default_factory=dict)
 
     @property
     def path(self) -> str:
@@ -151,7 +159,7 @@ class ShardManifest:
 
     @property
     def files(self) -> list[StoredFile]:
-        return [*self.tables.values(), *self.arrays.values()]
+        return [*self.tables.values(), *self.arrays.values(), *self.chunks.values()]
 
     @property
     def stored_bytes(self) -> int:
@@ -173,16 +181,16 @@ class ShardManifest:
     def of(cls, fields: Mapping[str, Any]) -> ShardManifest:
         """Every path is checked to be the one that a store gives to that file."""
         study, key = fields["study"], fields["key"]
-        tables, arrays = (
-            {name: StoredFile.of(file) for name, file in fields[kind].items()}
-            for kind in ("tables", "arrays")
-        )
+        kinds = {
+            kind: {name: StoredFile.of(file) for name, file in fields.get(kind, {}).items()}
+            for kind in SUFFIXES
+        }
         paths = [(shard_path(study, key),) * 2]
-        for files, suffix in ((tables, "parquet"), (arrays, "npy")):
-            paths += [(f.path, shard_path(study, key, f"{n}.{suffix}")) for n, f in files.items()]
+        for kind, files in kinds.items():
+            paths += [(f.path, file_path(study, key, kind, name)) for name, f in files.items()]
         if not all(path == due and SHARD_FILE.fullmatch(path) for path, due in paths):
             raise ValueError("not the files of a shard")
-        return cls(**{**fields, "tables": tables, "arrays": arrays})
+        return cls(**{**fields, **kinds})
 
 
 def table_path(name: str) -> str:

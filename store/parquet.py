@@ -1,6 +1,5 @@
 """Writing one Parquet file, whose rows are checked against their declaration."""
 
-import hashlib
 import json
 from collections.abc import Sequence
 from typing import Any
@@ -11,12 +10,14 @@ import pyarrow.parquet as pq
 
 from cgtatlas.base.errors import AtlasError
 from cgtatlas.schemas.table import Table
-from cgtatlas.store.content import content_hash, lists_as_text
+from cgtatlas.store.content import ContentHash, lists_as_text
 from cgtatlas.store.location import Location
 from cgtatlas.store.manifest import StoredFile
+from cgtatlas.store.new_file import NewFile, new_file
 
 MAX_ROWS_FOR_KEY_CHECK = 100_000
 """Beyond this, sorting the keys would cost more than computing the rows."""
+_GROUP_ROWS = 2**20
 
 
 class SchemaError(AtlasError):
@@ -87,12 +88,39 @@ def pandas_hints(table: Table) -> dict[str, str]:
     return {"pandas": json.dumps({"index_columns": [], "columns": hints})} if hints else {}
 
 
+class TableWriter:
+    """Takes rows in pieces of any size. The file's bytes do not depend on where they are cut."""
+
+    def __init__(self, file: NewFile, table: Table) -> None:
+        self._file, self._table = file, table
+        schema = table.arrow_schema().with_metadata(pandas_hints(table))
+        self._writer = pq.ParquetWriter(file, schema, **writer_options(table))
+        self._content = ContentHash(schema.names)
+        self._waiting: list[pa.Table] = []
+
+    def add(self, rows: pa.Table) -> None:
+        self._waiting.append(rows)
+        if (count := sum(rows.num_rows for rows in self._waiting)) > _GROUP_ROWS:
+            waiting, whole = (
+                pa.concat_tables(self._waiting),
+                (count - 1) // _GROUP_ROWS * _GROUP_ROWS,
+            )
+            self._write(waiting.slice(0, whole))
+            self._waiting = [waiting.slice(whole)]
+
+    def _write(self, rows: pa.Table) -> None:
+        check_rows(self._table, rows)
+        self._writer.write_table(rows.combine_chunks(), _GROUP_ROWS)
+        self._content.add(rows)
+
+    def close(self) -> StoredFile:
+        self._write(pa.concat_tables(self._waiting))
+        self._writer.close()
+        return self._file.stored(self._content.rows, self._content.hexdigest())
+
+
 def write_parquet(location: Location, path: str, table: Table, rows: pa.Table) -> StoredFile:
-    check_rows(table, rows)
-    sink = pa.BufferOutputStream()
-    hinted = rows.combine_chunks().replace_schema_metadata(pandas_hints(table) or None)
-    pq.write_table(hinted, sink, **writer_options(table))
-    encoded = memoryview(sink.getvalue())
-    location.write(path, encoded)
-    sha256 = hashlib.sha256(encoded).hexdigest()
-    return StoredFile(path, encoded.nbytes, sha256, rows.num_rows, content_hash(rows))
+    with new_file(location, path) as file:
+        writer = TableWriter(file, table)
+        writer.add(rows)
+        return writer.close()

@@ -23,8 +23,7 @@ from cgtatlas.flows.cluster.loss import (
     SchedulerLostError,
     calling_scheduler,
 )
-from cgtatlas.flows.cluster.orders import Batch, Failure, order_for
-from cgtatlas.flows.planning.plan import InputDigests
+from cgtatlas.flows.cluster.orders import Batch, Failure, Orders
 from cgtatlas.flows.progress import StoppedError
 from cgtatlas.flows.study import Shard, Stage, Study
 from cgtatlas.store.host_cache import trim_cache
@@ -76,7 +75,6 @@ class Executor:
         self._client, self._location, self._stop = client, location, stop
         self._run = secrets.token_hex(8)
         self._warm_ups: dict[str, list[Future[Any]]] = {}
-        self._fresh_keys: set[str] = set()
         self._one_suspect = threading.Lock()
         self.computed: Counter[str] = Counter()
         """How many shards, by study."""
@@ -119,7 +117,6 @@ class Executor:
             for result in results:
                 if not isinstance(result, Failure):
                     self.computed[study.name] += 1
-                    self._fresh_keys.add(result.key)
                 for shard in by_key[result.key]:
                     if isinstance(result, Failure):
                         shard.failure = result.cause
@@ -152,11 +149,11 @@ class Executor:
         accept: Callable[[list[ShardManifest | Failure]], None],
     ) -> list[Shard]:
         """Send each group as a batch. Returns the shards of those that Dask gave up on."""
-        digests, given_up = InputDigests(), []
+        stage_orders, given_up = Orders(self._location), []
         sent: dict[Future[Any], list[Shard]] = {}
         try:
             for rank, shards in enumerate(groups):
-                orders = [order_for(shard, digests, self._fresh_keys) for shard in shards]
+                orders = list(map(stage_orders.of, shards))
                 batch = Batch(
                     self._run, self._location.url, study.name, stage.name, orders, study.files
                 )
@@ -176,6 +173,7 @@ class Executor:
             # Dask cancels a task once its future is released.
             for future in sent:
                 future.release()
+            stage_orders.close()
         return given_up
 
     def trim_caches(self) -> None:

@@ -1,5 +1,6 @@
 """A shard's view of its stored inputs, on a worker."""
 
+import pickle
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -12,13 +13,15 @@ from numpy.typing import NDArray
 
 from cgtatlas.base.digest import digest_of
 from cgtatlas.base.user_input import unknown_name
+from cgtatlas.flows.cluster.memory_budget import memory_budget
 from cgtatlas.flows.cluster.orders import Order
 from cgtatlas.flows.selection import Selection
 from cgtatlas.schemas.table import Table
 from cgtatlas.shard import Facts
 from cgtatlas.store.checksum import Checksum
+from cgtatlas.store.chunks import chunk_reader
 from cgtatlas.store.host_cache import cached_file
-from cgtatlas.store.location import DamagedFileError, Location
+from cgtatlas.store.location import Location
 from cgtatlas.store.manifest import ShardManifest, StoredFile, TableManifest
 from cgtatlas.store.part import read_parquet
 
@@ -31,18 +34,27 @@ def _manifest(location: Location, study: str, key: str) -> ShardManifest:
     return ShardManifest.read(location, study, key)
 
 
+@lru_cache(maxsize=8)
+def _listed_manifests(location: Location, file: StoredFile) -> list[ShardManifest]:
+    content = _local_path(location, file).read_bytes()
+    # Safe to unpickle: these very bytes have the hash that came with the order.
+    file.check(location, Checksum.of_bytes(content))
+    manifests: list[ShardManifest] = pickle.loads(content)
+    return manifests
+
+
 @lru_cache(maxsize=2**15)
 def _checked_copy(location: Location, file: StoredFile) -> Path:
-    path = location.local_copy(file.path, file.sha256)
-    with path.open("rb") as stream:
-        found = Checksum.of(stream)
-    try:
-        file.check(location, found)
-    except DamagedFileError:
+    # The fault may be in this host's copy, so that is fetched once more.
+    for _ in range(1 if location.root else 2):
+        path = location.local_copy(file.path, file.sha256)
+        with path.open("rb") as stream:
+            problem = file.checksum.problem(Checksum.of(stream))
+        if problem is None:
+            return path
         if location.root is None:
             path.unlink(missing_ok=True)
-        raise
-    return path
+    raise location.damaged(file.path, problem or "")
 
 
 def _local_path(location: Location, file: StoredFile) -> Path:
@@ -56,15 +68,27 @@ def _mapped(path: Path) -> NDArray[Any]:
 
 
 @lru_cache(maxsize=1)
-def _mapped_arrays(
-    location: Location, study: str, keys: tuple[str, ...], name: str, is_fresh: bool
-) -> list[NDArray[Any]]:
+def _mapped_arrays(location: Location, files: tuple[StoredFile, ...]) -> list[NDArray[Any]]:
     """Only the latest list is kept, for each map holds a file open."""
-    files = [_manifest(location, study, key).arrays[name] for key in keys]
-    if is_fresh and location.root:
-        # Not hashed: this run did that as it wrote them, and every worker maps them all.
-        return [_mapped(location.local_copy(file.path, file.sha256)) for file in files]
     return [_mapped(_local_path(location, file)) for file in files]
+
+
+@lru_cache(maxsize=4)
+def _chunk_reader(location: Location, file: StoredFile) -> Callable[[int], NDArray[Any]]:
+    return chunk_reader(_local_path(location, file))
+
+
+@dataclass(frozen=True)
+class _Chunks(Sequence[NDArray[Any]]):
+    location: Location
+    file: StoredFile
+
+    def __len__(self) -> int:
+        return self.file.rows
+
+    def __getitem__(self, place: Any) -> Any:
+        found, read = range(len(self))[place], _chunk_reader(self.location, self.file)
+        return list(map(read, found)) if isinstance(found, range) else read(found)
 
 
 @dataclass(frozen=True)
@@ -76,13 +100,16 @@ class StoredInputs:
     order: Order
     check_cancelled: Callable[[], None] = lambda: None
 
-    def _keys(self, role: str) -> tuple[str, ...]:
-        if role not in self.order.input_keys:
-            raise unknown_name("input of shards", role, self.order.input_keys)
-        return tuple(self.order.input_keys[role])
+    @property
+    def memory_bytes(self) -> int:
+        return memory_budget()
 
     def _manifests(self, role: str) -> list[ShardManifest]:
-        return [_manifest(self.location, self.study, key) for key in self._keys(role)]
+        if role not in self.order.input_shards:
+            raise unknown_name("input of shards", role, self.order.input_shards)
+        if isinstance(shards := self.order.input_shards[role], StoredFile):
+            return _listed_manifests(self.location, shards)
+        return [_manifest(self.location, self.study, key) for key in shards]
 
     def read(
         self, role: str, table: Table | None = None, columns: Sequence[str] | None = None
@@ -124,8 +151,11 @@ class StoredInputs:
         return [manifest.facts for manifest in self._manifests(role)]
 
     def arrays(self, role: str, name: str) -> list[NDArray[Any]]:
-        keys, is_fresh = self._keys(role), role in self.order.fresh_roles
-        return list(_mapped_arrays(self.location, self.study, keys, name, is_fresh))
+        files = tuple(manifest.arrays[name] for manifest in self._manifests(role))
+        return list(_mapped_arrays(self.location, files))
+
+    def chunks(self, role: str, name: str) -> Sequence[Sequence[NDArray[Any]]]:
+        return [_Chunks(self.location, shard.chunks[name]) for shard in self._manifests(role)]
 
     def shared(self, role: str, name: str, build: Callable[[], NDArray[Any]]) -> NDArray[Any]:
         identity = digest_of([self.order.sources, name, self.order.input_digests[role]])

@@ -1,8 +1,9 @@
 """One shard: compute it, write its files, and then its manifest."""
 
-import hashlib
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -12,29 +13,50 @@ from cgtatlas.flows.cluster.shard_inputs import StoredInputs
 from cgtatlas.flows.cluster.usage import Usage
 from cgtatlas.flows.study import Step
 from cgtatlas.shard import ShardResult
+from cgtatlas.store.chunks import ChunkWriter
 from cgtatlas.store.location import Location
-from cgtatlas.store.manifest import ShardManifest, StoredFile, shard_path
-from cgtatlas.store.parquet import write_parquet
+from cgtatlas.store.manifest import ShardManifest, StoredFile, file_path
+from cgtatlas.store.new_file import NewFile, new_file
+from cgtatlas.store.parquet import TableWriter
 
 
 def run_shard(
     context: StoredInputs, stage: str, compute: Callable[..., Any], usage: Usage
 ) -> ShardManifest:
     location, study, order = context.location, context.study, context.order
-    result = _as_result(compute(context, **order.params), order.step)
-    tables = {}
-    for table, rows in result.tables.items():
-        if table.name not in (declared.name for declared in order.step.writes):
-            raise ValueError(f"the step does not declare the table {table.name}")
-        path = shard_path(study, order.key, f"{table.name}.parquet")
-        tables[table.name] = write_parquet(location, path, table, table.from_any(rows))
-    for name in result.arrays:
+    tables: dict[str, TableWriter] = {}
+    chunks: dict[str, ChunkWriter] = {}
+    facts: dict[str, Any] = {}
+    arrays, files = {}, ExitStack()
+
+    def path_of(kind: str, name: str) -> str:
         if not name.isidentifier():
             raise ValueError(f"the name of an array is letters, digits and _, not {name!r}")
-    arrays = {
-        name: write_array(location, shard_path(study, order.key, f"{name}.npy"), array)
-        for name, array in result.arrays.items()
-    }
+        return file_path(study, order.key, kind, name)
+
+    def opened(kind: str, name: str) -> NewFile:
+        return files.enter_context(new_file(location, path_of(kind, name)))
+
+    with files:
+        for result in _results(compute(context, **order.params), order.step):
+            for table, rows in result.tables.items():
+                if table.name not in (declared.name for declared in order.step.writes):
+                    raise ValueError(f"the step does not declare the table {table.name}")
+                if table.name not in tables:
+                    tables[table.name] = TableWriter(opened("tables", table.name), table)
+                tables[table.name].add(table.from_any(rows))
+            for name, listed in result.chunks.items():
+                if name not in chunks:
+                    chunks[name] = ChunkWriter(opened("chunks", name))
+                for chunk in listed:
+                    chunks[name].add(chunk)
+            for name, array in result.arrays.items():
+                if name in arrays:
+                    raise ValueError(f"the array {name} is yielded twice; use chunks")
+                arrays[name] = write_array(location, path_of("arrays", name), array)
+            facts.update(result.facts)
+        table_files = {name: writer.close() for name, writer in tables.items()}
+        chunk_files = {name: writer.close() for name, writer in chunks.items()}
     manifest = ShardManifest(
         study=study,
         key=order.key,
@@ -44,14 +66,25 @@ def run_shard(
         code=order.code,
         params=order.params,
         inputs=order.input_digests,
-        tables=tables,
+        tables=table_files,
         arrays=arrays,
-        facts=json.loads(json.dumps(result.facts, sort_keys=True, default=lambda n: n.tolist())),
+        chunks=chunk_files,
+        facts=json.loads(json.dumps(facts, sort_keys=True, default=lambda n: n.tolist())),
         cpu_seconds=usage.cpu_seconds(),
         peak_bytes=usage.peak_bytes(),
     )
     manifest.write(location)
     return manifest
+
+
+def _results(returned: Any, step: Step) -> Iterator[ShardResult]:
+    if isinstance(returned, Iterator):
+        # A generator gives either results or single rows.
+        first = list(islice(returned, 1))
+        returned = chain(first, returned)
+        if first and isinstance(first[0], ShardResult):
+            return (_as_result(result, step) for result in returned)
+    return iter([_as_result(returned, step)])
 
 
 def _as_result(returned: Any, step: Step) -> ShardResult:
@@ -62,22 +95,7 @@ def _as_result(returned: Any, step: Step) -> ShardResult:
     return ShardResult({step.writes[0]: returned})
 
 
-class _Hashing:
-    """A file that hashes what is written to it."""
-
-    def __init__(self, file: Any) -> None:
-        self._file = file
-        self.sha256 = hashlib.sha256()
-
-    def write(self, data: bytes) -> None:
-        self.sha256.update(data)
-        self._file.write(data)
-
-
 def write_array(location: Location, path: str, array: NDArray[Any]) -> StoredFile:
-    with location.writing(path) as temporary, temporary.open("wb") as file:
-        hashing = _Hashing(file)
-        np.save(hashing, np.ascontiguousarray(array), allow_pickle=False)
-        size = file.tell()
-    sha256 = hashing.sha256.hexdigest()
-    return StoredFile(path, size, sha256, len(array), content=sha256)
+    with new_file(location, path) as file:
+        np.save(file, np.ascontiguousarray(array), allow_pickle=False)
+        return file.stored(len(array))

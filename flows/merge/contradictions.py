@@ -56,7 +56,7 @@ def _in_equal_shards(store: Location, union: Union, scratch: Location) -> Iterat
         ours = union.own.get(key)
         if ours is None:
             continue
-        own, other = _contents(ours), _contents(theirs)
+        own, other = _contents(ours, theirs), _contents(theirs, ours)
         if own == other:
             continue
         for name in (name for name in ours.tables if name in theirs.tables):
@@ -70,8 +70,10 @@ def _in_equal_shards(store: Location, union: Union, scratch: Location) -> Iterat
         yield _Contradiction(f"{name!r} of {ours.study}, {ours.stage}: {ours.name}", *hashes)
 
 
-def _contents(shard: ShardManifest) -> dict[str, str]:
-    return {name: file.content for name, file in {**shard.tables, **shard.arrays}.items()}
+def _contents(shard: ShardManifest, other: ShardManifest) -> dict[str, str]:
+    """Not its chunks, which a migration may have cut otherwise, or the array that they replace."""
+    arrays = {name: file for name, file in shard.arrays.items() if name in other.arrays}
+    return {name: file.content for name, file in {**shard.tables, **arrays}.items()}
 
 
 def _first_difference(

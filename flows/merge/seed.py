@@ -13,7 +13,7 @@ from functools import partial
 
 from cgtatlas.base.errors import AtlasError, FatalError, InputError
 from cgtatlas.base.user_input import unknown_name
-from cgtatlas.flows import engine
+from cgtatlas.flows import engine, format_4
 from cgtatlas.flows.cluster.client import Cluster
 from cgtatlas.flows.job import Job
 from cgtatlas.flows.merge.holding import Holding, adopt, with_files
@@ -142,10 +142,12 @@ def _bring_in(
     for parent in parents:
         remember(store, parent)
     for union, _ in work:
-        shards = {key: with_files(shard, written) for key, shard in union.taken.items()}
-        for done, shard in enumerate(shards.values(), 1):
-            shard.write(store)
-            watcher.advance(f"recording: {shard.study}", done, len(shards))
+        shards = {}
+        for key, theirs in union.taken.items():
+            shards[key] = format_4.converted(store, with_files(theirs, written))
+            format_4.remove_replaced(store, theirs, shards[key])
+            shards[key].write(store)
+            watcher.advance(f"recording: {theirs.study}", len(shards), len(union.taken))
         for note in union.notes:
             watcher.note(note)
         if union.record != union.stored:

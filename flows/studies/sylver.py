@@ -4,11 +4,16 @@ from collections.abc import Iterator, Sequence
 
 from cgtatlas.estimate import Estimate
 from cgtatlas.flows.options import extent
-from cgtatlas.flows.study import Params, Shard, Stage, Step, Study
+from cgtatlas.flows.study import Earlier, NotComputedYetError, Params, Shard, Stage, Step, Study
 from cgtatlas.schemas.sylver import census as tables
 from cgtatlas.store.manifest import ShardManifest
 from cgtatlas.sylver.census import layout, needs
-from cgtatlas.sylver.census.layout import GROWTH, LAST_SMALL_GENUS, LAST_SMALL_ROWS_GENUS
+from cgtatlas.sylver.census.layout import (
+    GROWTH,
+    LAST_COARSE_GENUS,
+    LAST_SMALL_GENUS,
+    LAST_SMALL_ROWS_GENUS,
+)
 
 _HOME = "cgtatlas.sylver.census"
 _SMALL_COUNT = Step(f"{_HOME}.count_shards:small_genus", tables.LOST, name="sylver.small_count")
@@ -22,6 +27,8 @@ _CENSUS = Step(
 )
 _GRUNDY = Step(f"{_HOME}.totals:grundy_values", tables.GRUNDY, name="sylver.grundy")
 
+_LAST_GENUS_PLANNED_AHEAD = 50
+"""Later ones have so many shards that listing them all would hold up a refusal or a status."""
 _ROW_COST = 30
 """A full row takes about this many times as long as counting a position."""
 _SMALL_SHARD_COST = GROWTH**21
@@ -45,13 +52,13 @@ def _small(step: Step, what: str, flag: str, stop: int, last: int, unit: float) 
 
 
 def _parts(
-    step: Step, what: str, genus: int, parts: int, inputs: dict[str, list[Shard]], unit: float
+    step: Step, what: str, params: Params, parts: int, inputs: dict[str, list[Shard]], unit: float
 ) -> list[Shard]:
     return [
         Shard(
             step,
             f"{what}, part {part + 1} of {parts}",
-            {"genus": genus, "span": [start, stop, whole]},
+            {**params, "span": [start, stop, whole]},
             inputs,
             cost=unit * (stop - start) / whole,
         )
@@ -59,8 +66,31 @@ def _parts(
     ]
 
 
-def _plan(params: Params) -> Iterator[Stage]:
+def _coarse_to(earlier: Earlier) -> int:
+    """The last genus that is cut into few parts. A census from format 4 keeps those that it has.
+
+    A shard's key depends on how every earlier genus was cut, so the furthest shard decides.
+    """
+    whole, ends = layout.spans(layout.COARSE_PARTS)[0][2], [(0, LAST_COARSE_GENUS)]
+    for stored in (shard.params for shard in earlier.shards([_COUNT])):
+        if (genus := stored["genus"]) > LAST_COARSE_GENUS:
+            is_coarse = stored["span"][2] == whole
+            ends.append((genus, genus if is_coarse else stored.get("coarse_to", LAST_COARSE_GENUS)))
+    return int(max(ends)[1])
+
+
+def _counts(genus: int, coarse_to: int, trie: list[Shard]) -> list[Shard]:
+    params = {"genus": genus}
+    if LAST_COARSE_GENUS < coarse_to < genus:
+        params["coarse_to"] = coarse_to
+    return _parts(
+        _COUNT, "census", params, layout.census_parts(genus, coarse_to), {"trie": trie}, 1
+    )
+
+
+def _plan(params: Params, earlier: Earlier) -> Iterator[Stage]:
     max_genus, rows_genus = params["max_genus"], _rows_genus(params)
+    coarse_to = _coarse_to(earlier) if max_genus > LAST_COARSE_GENUS else LAST_COARSE_GENUS
     counts = _small(_SMALL_COUNT, "census", "stores_trie", max_genus, LAST_SMALL_GENUS, 2.6)
     rows = _small(_SMALL_ROWS, "rows", "stores_tree", rows_genus, LAST_SMALL_ROWS_GENUS, _ROW_COST)
     yield Stage("small genera", counts + rows)
@@ -68,13 +98,14 @@ def _plan(params: Params) -> Iterator[Stage]:
     totals = [Shard(_CENSUS, "census of the small genera", inputs={"parts": counts})]
     for genus in range(LAST_SMALL_ROWS_GENUS + 1, max_genus + 1):
         new_counts, new_rows = [], []
+        if genus > _LAST_GENUS_PLANNED_AHEAD and not all(shard.manifest for shard in trie):
+            raise NotComputedYetError(f"genus {genus - 1}")
         if genus > LAST_SMALL_GENUS:
-            parts = layout.census_parts(genus)
-            trie = new_counts = _parts(_COUNT, "census", genus, parts, {"trie": trie}, 1)
+            trie = new_counts = _counts(genus, coarse_to, trie)
             totals.append(Shard(_CENSUS, f"census of genus {genus}", inputs={"parts": new_counts}))
         if genus <= rows_genus:
             parts = layout.rows_parts(genus)
-            new_rows = _parts(_ROWS, "rows", genus, parts, {"tree": tree}, _ROW_COST)
+            new_rows = _parts(_ROWS, "rows", {"genus": genus}, parts, {"tree": tree}, _ROW_COST)
         rows, tree = rows + new_rows, tree + new_rows
         if new_counts or new_rows:
             yield Stage(f"genus {genus}", new_counts + new_rows)
@@ -83,9 +114,9 @@ def _plan(params: Params) -> Iterator[Stage]:
 
 
 def _measured_part(shard: ShardManifest) -> needs.Part:
-    sizes = (sum(file.bytes for file in files.values()) for files in (shard.tables, shard.arrays))
-    usage = shard.cpu_seconds, shard.peak_bytes
-    return needs.Part(shard.params["genus"], shard.params["span"], *usage, *sizes)
+    table_bytes = sum(file.bytes for file in shard.tables.values())
+    sizes = table_bytes, shard.stored_bytes - table_bytes
+    return needs.Part(shard.params["genus"], shard.params["span"], shard.cpu_seconds, *sizes)
 
 
 def _estimate(params: Params, stored: Sequence[Shard], workers: int) -> Estimate:

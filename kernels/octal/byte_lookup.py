@@ -3,13 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
-from numba.core.registry import cpu_target
-
-from cgtatlas.kernels.intrinsics import call, shuffled
+from cgtatlas.kernels.intrinsics import call, has_feature, shuffled
 
 _BYTE_SHUFFLES = (
-    ("+avx512bw", "llvm.x86.avx512.pshuf.b.512", 64),
-    ("+avx2", "llvm.x86.avx2.pshuf.b", 32),
+    ("avx512bw", "llvm.x86.avx512.pshuf.b.512", 64),
+    ("avx2", "llvm.x86.avx2.pshuf.b", 32),
 )
 
 
@@ -18,8 +16,7 @@ def byte_lookup(builder: Any) -> Callable[[Any, Any], Any] | None:
 
     An index counts modulo 16, and one of 128 or more gives 0.
     """
-    features = cpu_target.target_context.codegen().magic_tuple()[2].split(",")
-    usable = [(name, width) for feature, name, width in _BYTE_SHUFFLES if feature in features]
+    usable = [(name, width) for feature, name, width in _BYTE_SHUFFLES if has_feature(feature)]
     if not usable:
         return None
     name, width = usable[0]

@@ -121,7 +121,7 @@ def test_s3_goes_away_and_comes_back(start, hold, s3, tmp_path, build):
         assert "waiting" not in again.err
     undisturbed = build("sylver", max_genus=genus, rows_genus=8)
     assert contents(s3.url(bucket)) == contents(undisturbed.store)
-    fetches = Counter(line for line in relay.requests if ".npy" in line)
+    fetches = Counter(line for line in relay.requests if ".arrow" in line)
     assert set(fetches.values()) == {1}
 
 

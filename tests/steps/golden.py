@@ -32,7 +32,8 @@ def _stored_results(store, study):
     for path in location.list(f"shards/{study}"):
         if path.endswith(".json"):
             shard = ShardManifest.read(location, study, path.split("/")[-1].removesuffix(".json"))
-            files = {name: file.content for name, file in {**shard.tables, **shard.arrays}.items()}
+            stored = {**shard.tables, **shard.arrays, **shard.chunks}
+            files = {name: file.content for name, file in stored.items()}
             yield shard.compute, digest_of([shard.params, shard.facts, files])
 
 

@@ -14,15 +14,24 @@ GROWTH = 1.63
 """About how many times as many positions each genus has as the one before."""
 
 _CENSUS_PARTS = (6, 10, 16, 24, 40, 64, 64, 64, 128, 128, 160, 192, 256, 256)
-_MOST_CENSUS_PARTS = 384
+COARSE_PARTS = 384
+LAST_COARSE_GENUS = 43
+"""From genus 41 to here a genus has that many parts. In format 4, so had every later one."""
 _MOST_ROWS_PARTS = 64
 """A worker maps all of a shard's inputs at once, and each map holds a file open."""
 
 
-def census_parts(genus: int) -> int:
-    """As many as a large cluster can use, while each still outweighs what a shard costs."""
+def census_parts(genus: int, coarse_to: int = LAST_COARSE_GENUS) -> int:
+    """As many as a large cluster can use, while each still outweighs what a shard costs.
+
+    They grow more slowly than the work, and from genus 50 more slowly still, so that the store's
+    record of them all stays small enough to plan with.
+    """
     place = genus - LAST_SMALL_GENUS - 1
-    return _CENSUS_PARTS[place] if place < len(_CENSUS_PARTS) else _MOST_CENSUS_PARTS
+    if genus <= coarse_to:
+        return _CENSUS_PARTS[place] if place < len(_CENSUS_PARTS) else COARSE_PARTS
+    quick, slow = min(genus, 50) - LAST_COARSE_GENUS, max(genus - 50, 0)
+    return int(COARSE_PARTS * 7**quick * 6**slow // 5 ** (quick + slow))
 
 
 def rows_parts(genus: int) -> int:

@@ -7,12 +7,15 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from cgtatlas.base.resources import shard_memory
 from cgtatlas.estimate import Estimate
 from cgtatlas.sylver.census import layout
 
 _DRIVER_BYTES = 700e6
 """The command itself, with Prefect's server."""
-_TYPICAL_WORKER_BYTES = 320e6
+_WORKER_BYTES = 320e6
+_TRIE_PACKING = 8
+"""A trie takes about this many times its stored bytes in memory."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +38,6 @@ class Part(NamedTuple):
     genus: int
     span: Sequence[int]
     cpu_seconds: float
-    peak_bytes: int
     table_bytes: int
     array_bytes: int
 
@@ -65,9 +67,8 @@ class Work:
     parts: Callable[[int], int]
     typical: Mapping[int, Size]
     """Two genera on one core of an AMD EPYC server, for a store that cannot tell yet."""
-    shared_bytes: Callable[[Sequence[Size]], float]
-    """What the workers of a host share, from the sizes of the genera before."""
-    peak_per_stored_byte: int
+    busy_bytes: Callable[[Sequence[Size], Sequence[float]], float]
+    """What a host's workers add to their own size, from the genera and their shares of the last."""
 
     def needs(self, last_genus: int, stored: Sequence[Part], workers: int) -> Estimate:
         known = _measured(stored)
@@ -81,14 +82,12 @@ class Work:
             return known.get(genus, Size(*grown))
 
         sizes = [size(genus) for genus in range(self.first_genus, last_genus + 1)]
-        # A recorded peak includes the shared maps, so the least one is a worker's own.
-        worker = min((shard.peak_bytes for shard in stored), default=_TYPICAL_WORKER_BYTES)
-        memory = _DRIVER_BYTES + workers * worker
+        memory = _DRIVER_BYTES + workers * _WORKER_BYTES
         if any(genus.done < 1 for genus in sizes):
             largest = layout.spans(self.parts(last_genus))[::-1][:workers]
-            busy = sum((stop - start) / whole for start, stop, whole in largest)
-            memory += self.shared_bytes(sizes[:-1])
-            memory += busy * self.peak_per_stored_byte * sizes[-1].stored_bytes
+            memory += self.busy_bytes(
+                sizes, [(stop - start) / all_ for start, stop, all_ in largest]
+            )
         cpu_seconds = sum(genus.cpu_seconds * (1 - genus.done) for genus in sizes)
         disk = sum(genus.stored_bytes * (1 - genus.done) for genus in sizes)
         return Estimate(cpu_seconds, int(memory), int(disk), basis)
@@ -103,19 +102,29 @@ class Work:
         return base, f"from genus {last - 1} and {last} in this store"
 
 
+def _census_bytes(sizes: Sequence[Size], shares: Sequence[float]) -> float:
+    """Each worker holds its budget of the trie, and a row group or two of lost positions."""
+    trie = sum(_TRIE_PACKING * size.array_bytes for size in sizes[-2:-1])
+    rows = sum(min(40 * share * sizes[-1].table_bytes, 100e6) for share in shares)
+    return len(shares) * min(trie, shard_memory()) + rows
+
+
+def _rows_bytes(sizes: Sequence[Size], shares: Sequence[float]) -> float:
+    # Shared: the stored nodes, the tree at twice their size, and its copy while it is built.
+    tree = 5 * sum(nodes.array_bytes for nodes in sizes[:-1])
+    return tree + 12 * sum(shares) * sizes[-1].stored_bytes
+
+
 CENSUS = Work(
     layout.LAST_SMALL_GENUS + 1,
     layout.census_parts,
-    typical={35: Size(3.0, 13e6, 118e6), 36: Size(4.3, 7.6e6, 155e6)},
-    shared_bytes=lambda earlier: sum(trie.array_bytes for trie in earlier[-1:]),
-    peak_per_stored_byte=5,
+    typical={35: Size(3.0, 13e6, 15e6), 36: Size(4.3, 7.6e6, 20e6)},
+    busy_bytes=_census_bytes,
 )
 
 ROWS = Work(
     layout.LAST_SMALL_ROWS_GENUS + 1,
     layout.rows_parts,
     typical={25: Size(0.4, 4.2e6, 3.7e6), 26: Size(0.65, 7.2e6, 6.2e6)},
-    # The stored nodes, the tree at twice their size, and its copy while it is built.
-    shared_bytes=lambda earlier: 5 * sum(nodes.array_bytes for nodes in earlier),
-    peak_per_stored_byte=12,
+    busy_bytes=_rows_bytes,
 )

@@ -11,8 +11,15 @@ import numpy as np
 from cgtatlas.kernels.bits import leading_zeros, popcount, trailing_zeros
 from cgtatlas.kernels.jit import helper, inlined
 from cgtatlas.kernels.sylver.census.lanes import spread, total
-from cgtatlas.kernels.sylver.census.pointers import BATCH, carry, judge, new_move, write_pointer
-from cgtatlas.kernels.sylver.census.tree import child_of
+from cgtatlas.kernels.sylver.census.pointers import (
+    BATCH,
+    carry,
+    judge,
+    new_move,
+    padded,
+    write_pointer,
+)
+from cgtatlas.kernels.sylver.census.tree import chains_of, child_of
 from cgtatlas.kernels.sylver.census.trie import Words, inner_child, read_node
 from cgtatlas.kernels.sylver.census.words import at, choose
 
@@ -21,6 +28,8 @@ POSITION = np.dtype(
         (name, "i8")
         for name in (
             *("gaps", "mirror", "generators", "frobenius", "multiplicity"),
+            "chains",  # See `chains_of`.
+            "parent",  # Its index in the batch before.
             "children",  # The generators that lead into the range of keys.
             *("inner", "lost", "end", "is_lost"),  # Its own node, or zeros if it has none.
             *("start", "stop"),  # The addresses of its pointers.
@@ -72,24 +81,44 @@ def queue_children(parents: Words, first: int, stop: int, queue: Words) -> tuple
 
 
 @helper
-def make_children(parents: Words, children: Words, size: int, queue: Words, out: int) -> int:
-    """Make the queued children, with their pointers from the address `out` to the one returned."""
+def make_children(parents: Words, children: Words, size: int, queue: Words) -> None:
+    """Make the queued children, as yet without their pointers."""
     rest, turn = 0, -1
     for slot in range(size):
         bit, rest, turn = take_bit(queue, slot, rest, turn)
-        parent, child = parents[at(queue[at(turn)].owner)], children[at(slot)]
-        gaps, mirror, generators, frobenius, multiplicity = child_at(parent, bit)
-        child.gaps, child.mirror = gaps, mirror
-        child.frobenius, child.multiplicity = frobenius, multiplicity
-        child.generators = child.children = generators
-        child.start = out
+        child = children[at(slot)]
+        child.parent = owner = queue[at(turn)].owner
+        parent = parents[at(owner)]
+        made = child_at(parent, bit)
+        child.gaps, child.mirror, child.generators, child.frobenius, child.multiplicity = made
+        child.children, child.chains = made[2], chains_of(parent.chains, bit, made)
+
+
+@helper
+def point_children(
+    parents: Words, children: Words, size: int, queue: Words, reach: int, out: int
+) -> int:
+    """Give pointers to the children that may have descendants `reach` genera further on.
+
+    That is under half of them. The pointers go from the address `out` to the one returned.
+    """
+    turns = 0
+    for slot in range(size):
+        child = children[at(slot)]
+        queue[at(turns)].owner = slot
+        turns += (popcount(child.generators) >= reach) | (child.chains != 0)
+    nowhere = queue.ctypes.data
+    for turn in range(turns):
+        child = children[at(queue[at(turn)].owner)]
+        parent = parents[at(child.parent)]
+        bit, generators = child.frobenius - parent.frobenius - 1, child.generators
+        child.start = start = out
         out = carry(parent.start, parent.stop, bit, generators, out)
         follows, wins = new_move(parent.gaps, parent.lost, parent.is_lost, bit)
         inner = parent.inner >> bit >> 1
-        write_pointer(out, follows, inner, wins, parent.end, frobenius)
-        child.stop = out = out + 8 * (inner | wins & generators != 0)
+        write_pointer(out, follows, inner, wins, parent.end, child.frobenius)
+        child.stop = out = padded(start, out + 8 * (inner | wins & generators != 0))
         child.is_lost = parent.lost >> bit & 1
-        nowhere = queue.ctypes.data + 16 * slot
         own = choose(parent.inner >> bit & 1, inner_child(parent.inner, parent.end, bit), nowhere)
         child.inner, child.lost, child.end = read_node(own)
     return out

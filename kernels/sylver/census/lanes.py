@@ -1,7 +1,8 @@
-"""Eight signed 64-bit words as one value, with the operators of a word.
+"""Several signed 64-bit words as one value, with the operators of a word.
 
-They become LLVM's portable vector instructions: one instruction each with AVX-512, and whatever
-does the same on any other CPU. A plain integer beside lanes stands for eight copies of itself.
+They become LLVM's portable vector instructions: one instruction each with AVX-512 or AVX2, and
+whatever does the same on any other CPU. A plain integer beside lanes stands for copies of itself.
+`>>` brings in zeros, since AVX2 has no other shift.
 """
 
 import operator
@@ -12,11 +13,20 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import models, register_model
 
-from cgtatlas.kernels.intrinsics import INT32, INT64, call, instruction, lowers, repeated
+from cgtatlas.kernels.intrinsics import (
+    INT32,
+    INT64,
+    call,
+    has_feature,
+    instruction,
+    lowers,
+    repeated,
+)
 
-WIDTH = 8
+WIDTH = 8 if has_feature("avx512f") else 4
 
 _VECTOR = ir.VectorType(INT64, WIDTH)
+_HALVES = ir.VectorType(INT32, 8)
 _ZEROS = ir.Constant(_VECTOR, None)
 _PLACES = ir.Constant(_VECTOR, list(range(WIDTH)))
 
@@ -53,7 +63,7 @@ for _function, _name in {
     operator.add: "add",
     operator.sub: "sub",
     operator.lshift: "shl",
-    operator.rshift: "ashr",
+    operator.rshift: "lshr",
 }.items():
     _operator(_function, _name)
 
@@ -64,15 +74,15 @@ def spread(builder: Any, word: Any) -> Any:
 
 
 @instruction(_LANES)
-def lane_numbers(builder: Any, first: Any) -> Any:
-    """`first`, `first` + 1, and so on."""
-    return builder.add(_spread(builder, first), _PLACES)
+def signed_shift(builder: Any, lanes: Any, places: Any) -> Any:
+    """A right shift that repeats the sign."""
+    return builder.ashr(lanes, _spread(builder, places))
 
 
 @instruction(_LANES)
-def first_lanes(builder: Any, count: Any) -> Any:
-    """All ones in the first `count` lanes, and zeros in the rest."""
-    return builder.sext(builder.icmp_signed("<", _PLACES, _spread(builder, count)), _VECTOR)
+def lane_numbers(builder: Any, first: Any) -> Any:
+    """`first`, `first` + 1, and so on."""
+    return builder.add(_spread(builder, first), _PLACES)
 
 
 @instruction(_LANES)
@@ -83,7 +93,7 @@ def where(builder: Any, condition: Any, when_set: Any, otherwise: Any) -> Any:
 
 @instruction(_LANES)
 def popcounts(builder: Any, lanes: Any) -> Any:
-    return call(builder, "llvm.ctpop.v8i64", lanes)
+    return call(builder, f"llvm.ctpop.v{WIDTH}i64", lanes)
 
 
 @instruction(types.int64)
@@ -95,12 +105,12 @@ def count_set(builder: Any, lanes: Any) -> Any:
 
 @instruction(types.int64)
 def union(builder: Any, lanes: Any) -> Any:
-    return call(builder, "llvm.vector.reduce.or.v8i64", lanes, result=INT64)
+    return call(builder, f"llvm.vector.reduce.or.v{WIDTH}i64", lanes, result=INT64)
 
 
 @instruction(types.int64)
 def total(builder: Any, lanes: Any) -> Any:
-    return call(builder, "llvm.vector.reduce.add.v8i64", lanes, result=INT64)
+    return call(builder, f"llvm.vector.reduce.add.v{WIDTH}i64", lanes, result=INT64)
 
 
 @instruction(_LANES)
@@ -112,7 +122,7 @@ def load_lanes(builder: Any, address: Any) -> Any:
 def gather(builder: Any, addresses: Any, wanted: Any) -> Any:
     """The words at the wanted addresses, and zeros in the other lanes.
 
-    Eight plain loads beat the gather instruction, and need no branch on a CPU that has none.
+    Plain loads beat the gather instruction, and need no branch on a CPU that has none.
     """
     zero = builder.module.globals.get("zero_word")
     if zero is None:
@@ -130,10 +140,34 @@ def gather(builder: Any, addresses: Any, wanted: Any) -> Any:
     return words
 
 
+def _packing_orders(builder: Any) -> Any:
+    """For each set of four lanes, the order of their 32-bit halves that puts them first."""
+    table = builder.module.globals.get("packing_orders")
+    if table is None:
+        orders = []
+        for wanted in range(16):
+            lanes = sorted(range(4), key=lambda lane: not wanted >> lane & 1)
+            orders.append(ir.Constant(_HALVES, [2 * n + half for n in lanes for half in (0, 1)]))
+        table = ir.Constant(ir.ArrayType(_HALVES, 16), orders)
+        table = cgutils.global_constant(builder, "packing_orders", table)
+    return table
+
+
 @instruction(types.int64)
-def store_packed(builder: Any, address: Any, lanes: Any, wanted: Any) -> Any:
-    """Store the wanted lanes side by side. The words up to the eighth are overwritten too."""
-    values = lanes, _is_set(builder, wanted), ir.Constant(_VECTOR, ir.Undefined)
-    packed = call(builder, "llvm.experimental.vector.compress.v8i64", *values)
-    builder.store(packed, builder.inttoptr(address, _VECTOR.as_pointer()), align=8)
+def store_lanes(builder: Any, address: Any, lanes: Any) -> Any:
+    builder.store(_spread(builder, lanes), builder.inttoptr(address, _VECTOR.as_pointer()), align=8)
     return INT64(0)
+
+
+@instruction(_LANES)
+def packed(builder: Any, lanes: Any, wanted: Any) -> Any:
+    """The wanted lanes side by side, and then any words at all."""
+    flags = _is_set(builder, wanted)
+    if WIDTH == 8 or not has_feature("avx2"):
+        rest = ir.Constant(_VECTOR, ir.Undefined)
+        return call(builder, f"llvm.experimental.vector.compress.v{WIDTH}i64", lanes, flags, rest)
+    # AVX2 cannot compress, and LLVM would go lane by lane through memory.
+    chosen = builder.zext(builder.bitcast(flags, ir.IntType(WIDTH)), INT64)
+    order = builder.load(builder.gep(_packing_orders(builder), [INT32(0), chosen]))
+    halves = call(builder, "llvm.x86.avx2.permd", builder.bitcast(lanes, _HALVES), order)
+    return builder.bitcast(halves, _VECTOR)

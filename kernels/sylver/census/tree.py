@@ -33,6 +33,28 @@ def child_of(
 
 
 @inlined
+def chains_of(chains: int, bit: int, child: tuple[int, int, int, int, int]) -> int:
+    """The generators f for which f + m may be no sum of elements below F, given the parent's.
+
+    Every descendant has those sums. So with no such f, the deepest descendant is the one that
+    lacks all the generators above F. The mask may have too many bits, and never too few.
+    """
+    gaps, mirror, generators, frobenius, multiplicity = child
+    if frobenius < multiplicity:
+        return generators
+    # Bit i is for m + 1 + i, if that is such a sum, or an element below F.
+    sums = shift_down(
+        ~gaps & ~choose(frobenius < 64, generators << (frobenius & 63), 0), multiplicity
+    )
+    # The parent has tried the elements below its own F. Three more find nearly all the rest.
+    reached = sums >> 1 & -(mirror >> 1 & 1) | sums >> 2 & -(mirror >> 2 & 1)
+    reached |= sums >> 3 & -(mirror >> 3 & 1)
+    newest = choose(shift_down(sums, multiplicity - 1) & mirror, 0, 1 << (multiplicity - 1))
+    mask: int = (chains >> bit >> 1 & ~reached | newest) & generators
+    return mask
+
+
+@inlined
 def gap_line(gaps: int, mirror: int, frobenius: int) -> tuple[int, int]:
     """All the gaps: n at bit 64 - n of the first word, or else at bit 127 - n of the second."""
     rest = choose(frobenius > 64, ~mirror << ((127 - frobenius) & 63) & LAST_KEY, 0)

@@ -8,12 +8,13 @@ fit, the word is odd, and gives the distance to a record of three whole words.
 
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from cgtatlas.kernels.bits import popcount, trailing_zeros
 from cgtatlas.kernels.jit import helper, inlined, kernel
 from cgtatlas.kernels.sylver.census.lanes import count_set, gather, where
-from cgtatlas.kernels.sylver.census.words import at, load, shift_down
+from cgtatlas.kernels.sylver.census.words import at, choose, load, shift_down
 
 Words = NDArray[Any]
 
@@ -56,26 +57,35 @@ def inner_child(inner: int, end: int, bit: int) -> int:
     return end - 8 * popcount(inner >> bit)
 
 
-@inlined
-def write_row(words: Words, size: int, nodes: Words, first: int, stop: int) -> tuple[int, int]:
-    """Append siblings, given as rows of `nodes` whose `end` is an index into `words`.
+@kernel
+def link_nodes(nodes: Words, words: Words) -> int:
+    """Lay out the `nodes` of a block as a trie, whose root is at the index `len(nodes) - 1`.
 
-    Returns the new size, and the index just past the row.
+    `words` has room for four for each node. Returns how many it takes.
     """
-    slot = size
-    size = end = size + stop - first
-    for sibling in range(first, stop):
-        inner, lost = nodes[at(sibling), 0], nodes[at(sibling), 1]
-        distance = (slot - nodes[at(sibling), 2]) * (inner != 0)
+    # Each entry is the next slot of a row, times 256, plus how many the row has left.
+    rows = np.empty(66, np.int64)
+    size = len(nodes)
+    top, free, rows[0] = 0, size - 1, (size - 1) << 8 | 1
+    for node in range(len(nodes)):
+        inner, lost, row = nodes[at(node), 0], nodes[at(node), 1], rows[at(top)]
+        slot, children = row >> 8, popcount(inner)
+        distance = choose(inner, slot - free, 0)
         if (inner | lost) >> _MASK_BITS | distance >> _DISTANCE_BITS:
             words[at(slot)] = 8 * (size - slot) + 1
             words[at(size)], words[at(size + 1)] = inner, lost
-            words[at(size + 2)] = 8 * (slot - distance - size)
+            words[at(size + 2)] = 8 * (free - size)
             size += 3
         else:
             words[at(slot)] = ((lost << _MASK_BITS | inner) << _DISTANCE_BITS | distance) << 1
-        slot += 1
-    return size, end
+        rows[at(top)] = row - 257
+        top += row & 255 > 1
+        rows[at(top)] = (free - 1) << 8 | children
+        top -= children == 0
+        free -= children
+        if (top < 0) != (node == len(nodes) - 1) or top > 63 or free < 0:
+            raise ValueError("a block of the trie is malformed")
+    return size
 
 
 @helper
@@ -86,16 +96,16 @@ def _write_wide(top: Words, slot: int, record: int, node: tuple[int, int, int]) 
 
 
 @kernel
-def join_pieces(roots: Words, top: Words, queue: Words) -> bool:
+def join_blocks(roots: Words, top: Words, queue: Words) -> bool:
     """Write the union of the tries at the addresses `roots` to `top`, with its root first.
 
-    Only nodes that several pieces share are merged. The rest of each piece is pointed at, so
-    `top` holds only while it and the pieces stay in place. False means that room ran out.
+    Only nodes that several blocks share are merged. The rest of each block is pointed at, so
+    `top` holds only while it and the blocks stay in place. False means that room ran out.
     """
     # The queue holds groups: the slot to fill, a count, and that many copies of one node.
     queue[0], queue[1] = 0, len(roots)
-    for piece in range(len(roots)):
-        queue[2 + piece] = roots[piece]
+    for block in range(len(roots)):
+        queue[2 + block] = roots[block]
     head, tail, size = 0, 2 + len(roots), 1
     while head < tail:
         slot, first = queue[head], head + 2

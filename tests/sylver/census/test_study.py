@@ -132,14 +132,13 @@ def test_the_estimate_grows_from_what_the_store_measured(stored):
     measured, typical = estimate(shards, max_genus=33), estimate([], max_genus=33)
     assert "genus 29 and 30" in measured.basis
     assert "typical" in typical.basis
-    # Genus 31 to 33 store 94 MB.
-    assert measured.disk_bytes == pytest.approx(94e6, rel=0.15)
-    assert estimate(shards, max_genus=40).memory_bytes < 8e9
-    assert estimate(shards, max_genus=50).memory_bytes > 50e9
+    # Genus 31 to 33 store 20 MB.
+    assert measured.disk_bytes == pytest.approx(20e6, rel=0.15)
+    assert estimate(shards, max_genus=63).memory_bytes < 2.5e9
     assert estimate(shards, max_genus=36, rows_genus=36).disk_bytes > 2e9
 
 
-@pytest.mark.parametrize(("genus", "cause"), [(63, "of memory"), (64, "from 1 to 63")])
+@pytest.mark.parametrize(("genus", "cause"), [(63, "the disk has"), (64, "from 1 to 63")])
 def test_a_genus_out_of_reach_is_refused(cli, tmp_path, genus, cause):
     answer = cli("run", "sylver", "--max-genus", genus, "--store", tmp_path / "atlas")
     assert answer.status == 2
@@ -148,8 +147,8 @@ def test_a_genus_out_of_reach_is_refused(cli, tmp_path, genus, cause):
 
 def test_a_cpu_without_vector_instructions_gets_the_same_counts():
     program = (
-        "from cgtatlas.sylver.census.sweep import sweep_from_nothing as swept;"
-        "print(swept(25).counts[:2].sum(axis=1), swept(25).winning_moves)"
+        "from cgtatlas.sylver.census.sweep import whole_sweep; list(sweep := whole_sweep(25));"
+        "print(sweep.counts[:2].sum(axis=1), sweep.winning_moves)"
     )
     plain = {**os.environ, "NUMBA_CPU_NAME": "generic"}
     printed = subprocess.check_output([sys.executable, "-c", program], env=plain, text=True)
