@@ -10,7 +10,7 @@ are stored one after another, and their facts are merged.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -60,6 +60,9 @@ class ShardContext(Protocol):
 
     def chunks(self, role: str, name: str) -> Sequence[Sequence[NDArray[Any]]]:
         """Each input's chunks of that name. A host fetches an input when one of them is read."""
+
+    def fetch(self, role: str, name: str, inputs: Iterable[int]) -> None:
+        """Fetch the chunks of the inputs at these places all at once, sooner than one by one."""
 
     def shared(self, role: str, name: str, build: Callable[[], NDArray[Any]]) -> NDArray[Any]:
         """An array derived from these inputs alone: built once on each host, then mapped."""

@@ -17,3 +17,8 @@ def unpack(folder, file=ARCHIVE):
     with tarfile.open(file) as archive:
         archive.extractall(folder, filter="data")
     return folder
+
+
+def first_keys(plan):
+    """Sorted, without those of steps that later releases have added."""
+    return sorted(shard.key for shard in plan.shards if "generators" not in shard.step.name)

@@ -1,9 +1,9 @@
 """A shard's view of its stored inputs, on a worker."""
 
 import pickle
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -156,6 +156,11 @@ class StoredInputs:
 
     def chunks(self, role: str, name: str) -> Sequence[Sequence[NDArray[Any]]]:
         return [_Chunks(self.location, shard.chunks[name]) for shard in self._manifests(role)]
+
+    def fetch(self, role: str, name: str, inputs: Iterable[int]) -> None:
+        manifests = self._manifests(role)
+        files = [manifests[place].chunks[name] for place in inputs]
+        self.location.read_each(partial(_local_path, self.location), files)
 
     def shared(self, role: str, name: str, build: Callable[[], NDArray[Any]]) -> NDArray[Any]:
         identity = digest_of([self.order.sources, name, self.order.input_digests[role]])

@@ -205,9 +205,6 @@ def test_runs_too_large_to_keep_have_the_same_keys(old, stored, tmp_path):
     for study in map(load_study, expected["default run"]):
         plan = make_plan(location, study, profile_params(study, "essays"))
         assert keys_of(plan) == expected["default run"][study.name], study.name
-    deep = {"max_genus": 45, "rows_genus": 28}
-    plan = make_plan(open_location(tmp_path / "empty"), load_study("sylver"), deep)
-    assert keys_of(plan) == expected["census to genus 45, rows to 28"]
 
 
 def test_its_proof_is_still_accepted(old):

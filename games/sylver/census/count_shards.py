@@ -29,6 +29,7 @@ def part_of_genus(
         _latest.trie = Trie(pieces, [facts["trie"] for facts in context.facts("trie")])
         _latest.pieces = pieces
     keys, weight = _latest.trie.share(*span)
+    context.fetch("trie", "trie", _latest.trie.pieces_read(keys, genus))
     return _results(Sweep(_latest.trie, genus, keys, weight, context.memory_bytes, context.pause))
 
 

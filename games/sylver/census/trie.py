@@ -21,7 +21,7 @@ Place = tuple[int, int]
 """The number of a piece, and of a block in it."""
 
 
-def _covering(first_keys: Words, firsts: Words, lasts: Words) -> Words:
+def covering(first_keys: Words, firsts: Words, lasts: Words) -> Words:
     """Which runs of keys meet the ranges. Each run lasts until the next starts."""
     starts, stops = (np.searchsorted(first_keys, keys, "right") for keys in (firsts, lasts))
     size = len(first_keys) + 1
@@ -60,13 +60,17 @@ class Trie:
                 return int(keys[marks - 1])
         return -1
 
+    def pieces_read(self, keys: Keys, genus: int) -> list[int]:
+        """By the walk of this range."""
+        return [self._filled[run] for run in covering(self._first_keys, *ranges_read(keys, genus))]
+
     def _blocks(self, firsts: Words, lasts: Words) -> Iterator[tuple[Place, list[int]]]:
         """Those that meet the ranges, each with its row of the index."""
-        for run in _covering(self._first_keys, firsts, lasts):
+        for run in covering(self._first_keys, firsts, lasts):
             piece, low, high = self._filled[run], self._first_keys[run], self._last_keys[run]
             inside = slice(np.searchsorted(lasts, low), np.searchsorted(firsts, high, "right"))
             rows = self._index(piece).blocks
-            blocks = _covering(rows[:, 0], firsts[inside], np.minimum(lasts[inside], high))
+            blocks = covering(rows[:, 0], firsts[inside], np.minimum(lasts[inside], high))
             for block, row in zip(blocks.tolist(), rows[blocks].tolist(), strict=True):
                 yield (piece, block), row
 
