@@ -7,7 +7,7 @@ import gc
 import time
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack, nullcontext, suppress
+from contextlib import ExitStack, suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from distributed import Client
 
     from cgtatlas.flows.cluster.executor import Executor
+    from cgtatlas.flows.cluster.watch import ClusterWatch
 
 _WORTH_MENTIONING_SECONDS = 30
 
@@ -57,21 +58,22 @@ def run(
         agenda.drop(too_large)
         if agenda.restored:
             watcher.note(f"Lost shards that were made again from the tables: {agenda.restored:,}.")
+        watch = None
         if agenda.to_compute and not is_local:
-            client = stack.enter_context(nullcontext(client) if client else connect(job.cluster))
-            agenda.drop(_too_large(job, agenda, _checked(job, agenda, client, watcher), watcher))
+            watch = _watched(job, client, watcher, stack)
+            agenda.drop(_too_large(job, agenda, _checked(job, agenda, watch), watcher))
         agenda.tell(watcher)
         _record(job, agenda)
         if not agenda.to_compute:
             return agenda.outcome(job)
         watcher.note("Starting Dask and Prefect, and compiling kernels.")
         await_prefect = stack.enter_context(orchestrator(watcher.note))
-        client = client or stack.enter_context(connect(job.cluster))
-        executor = _warmed_up(job, agenda, client, watcher)
+        watch = watch or _watched(job, client, watcher, stack)
+        executor = _warmed_up(job, agenda, watch)
         if job.cluster.has_dashboard:
             from cgtatlas.flows.cluster.dashboard import open_dashboard
 
-            open_dashboard(client, watcher.note, is_ours=is_local)
+            open_dashboard(watch.client, watcher.note, is_ours=is_local)
         if job.has_report:
             # Prefect's server takes longer to start than this process, so there is time for it.
             load_libraries()
@@ -122,17 +124,24 @@ def _too_large(
     return failures
 
 
-def _checked(job: Job, agenda: Agenda, client: Client, watcher: Watcher) -> capacity.Machine:
+def _watched(job: Job, client: Client | None, watcher: Watcher, stack: ExitStack) -> ClusterWatch:
+    from cgtatlas.flows.cluster.watch import ClusterWatch
+
+    client = client or stack.enter_context(connect(job.cluster, watcher))
+    return ClusterWatch(client, watcher, is_local=job.cluster.is_local)
+
+
+def _checked(job: Job, agenda: Agenda, watch: ClusterWatch) -> capacity.Machine:
     from cgtatlas.flows.cluster.worker_check import check_workers
 
     studies = [intent.plan.study for intent in agenda.to_compute]
-    return check_workers(client, job.location, studies, watcher)
+    return check_workers(watch, job.location, studies)
 
 
-def _warmed_up(job: Job, agenda: Agenda, client: Client, watcher: Watcher) -> Executor:
+def _warmed_up(job: Job, agenda: Agenda, watch: ClusterWatch) -> Executor:
     from cgtatlas.flows.cluster.executor import Executor
 
-    executor = Executor(client, job.location, watcher.stop)
+    executor = Executor(watch, job.location)
     for intent in agenda.to_compute:
         executor.warm_up(intent.plan.study)
     return executor

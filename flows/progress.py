@@ -1,8 +1,11 @@
 """How the engine tells of its work, and how it is told to stop."""
 
 import threading
+import time
 from collections.abc import Callable
+from concurrent.futures import Future, wait
 from dataclasses import dataclass, field
+from typing import Any
 
 from cgtatlas.base.advance import Advance
 from cgtatlas.base.errors import FatalError
@@ -25,3 +28,12 @@ class Watcher:
         if self.stop.is_set():
             raise StoppedError
         self.show(stage, done, total)
+
+    def wait(self, call: Future[Any], seconds: float) -> bool:
+        """Whether the call ends in time. Ends the work if it is to stop."""
+        deadline = time.monotonic() + seconds
+        while not call.done() and time.monotonic() < deadline:
+            if self.stop.is_set():
+                raise StoppedError
+            wait([call], timeout=0.1)
+        return call.done()

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import logging
 import os
+import threading
 import warnings
 from collections.abc import Iterator
+from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from importlib.util import find_spec
@@ -18,6 +20,7 @@ from cgtatlas.base.resources import usable_processes
 from cgtatlas.base.temporary import temporary_folder
 from cgtatlas.base.user_input import quoted
 from cgtatlas.flows.cluster.loss import is_dropped_handshake
+from cgtatlas.flows.progress import Watcher
 
 if TYPE_CHECKING:
     from distributed import Client, Security
@@ -108,7 +111,7 @@ def _quieten() -> None:
 
 
 @contextmanager
-def connect(cluster: Cluster) -> Iterator[Client]:
+def connect(cluster: Cluster, watcher: Watcher | None = None) -> Iterator[Client]:
     if cluster.client is not None:
         yield cluster.client
         return
@@ -116,7 +119,11 @@ def connect(cluster: Cluster) -> Iterator[Client]:
 
     _quieten()
     with ExitStack() as stack:
-        client = _remote_client(cluster) if cluster.scheduler else _local_client(cluster, stack)
+        watcher = watcher or Watcher()
+        if cluster.scheduler:
+            client = _connected_in_time(cluster, watcher)
+        else:
+            client = _local_client(cluster, stack, watcher)
         try:
             yield client
         finally:
@@ -125,9 +132,11 @@ def connect(cluster: Cluster) -> Iterator[Client]:
                 client.close(timeout=2)
 
 
-def _local_client(cluster: Cluster, stack: ExitStack) -> Client:
+def _local_client(cluster: Cluster, stack: ExitStack, watcher: Watcher) -> Client:
     import dask
     from distributed import Client, LocalCluster
+
+    from cgtatlas.flows.cluster.local_start import LocalWorkers
 
     scratch = stack.enter_context(temporary_folder("dask"))
     defaults = dask.config.merge(*dask.config.defaults)
@@ -142,8 +151,10 @@ def _local_client(cluster: Cluster, stack: ExitStack) -> Client:
     unchanged = {name: os.environ.get(name) for name in of_workers}
     stack.enter_context(changed_environment(unchanged | {"SSLKEYLOGFILE": None}))
     stack.enter_context(without_main_script())
+    workers = LocalWorkers()
     local = LocalCluster(
-        n_workers=cluster.local_workers,
+        n_workers=0,
+        worker_class=workers.nanny_class(),
         threads_per_worker=1,
         host="127.0.0.1",
         # Every user of the host can reach loopback. This key is made now, and given to no other.
@@ -155,8 +166,13 @@ def _local_client(cluster: Cluster, stack: ExitStack) -> Client:
         preload=[*dask.config.get("distributed.worker.preload"), _WORKER_SETUP],
         silence_logs=logging.WARNING if os.environ.get("CGTATLAS_DEBUG") else logging.CRITICAL + 1,
     )
-    stack.enter_context(local)
-    return Client(local, set_as_default=False)
+    stack.enter_context(workers.closing(local))
+    client = Client(local, set_as_default=False)
+    with ExitStack() as if_failed:
+        if_failed.callback(client.close, timeout=2)
+        workers.start(client, cluster.local_workers, watcher)
+        if_failed.pop_all()
+    return client
 
 
 def _security(cluster: Cluster) -> Security | None:
@@ -175,6 +191,27 @@ def _security(cluster: Cluster) -> Security | None:
     except OSError as error:
         raise InputError(f"cannot use the TLS files, which must be PEM: {error}") from None
     return security
+
+
+def _connected_in_time(cluster: Cluster, watcher: Watcher) -> Client:
+    """A frozen scheduler's port still accepts, and Dask then waits for ever for its greeting."""
+    outcome: Future[Client] = Future()
+
+    def try_connecting() -> None:
+        try:
+            outcome.set_result(_remote_client(cluster))
+        except Exception as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=try_connecting, daemon=True).start()
+    # Dask's own limit comes first, and gives a more exact cause.
+    seconds = 2 * CONNECT_SECONDS
+    if not watcher.wait(outcome, seconds):
+        raise AtlasError(
+            f"cannot connect to the Dask scheduler at {cluster.scheduler}:"
+            f" it has not answered in {seconds} s"
+        )
+    return outcome.result()
 
 
 def _remote_client(cluster: Cluster) -> Client:

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from distributed import secede
 from filelock import FileLock, Timeout
 
 from cgtatlas.flows.cluster.usage import Usage
@@ -24,9 +23,7 @@ class BeingCompiled(BaseException):
     """Leaves a shard that has only begun. A shard's own `except Exception` must not catch it."""
 
     def wait(self) -> None:
-        """While this task waits, its worker takes others."""
         try:
-            secede()
             _locked(self.args[0], _PATIENCE_SECONDS).close()
         finally:
             _waiting_tasks.release()

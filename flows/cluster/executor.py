@@ -2,30 +2,30 @@
 
 from __future__ import annotations
 
-import queue
+import asyncio
 import secrets
 import threading
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
+from concurrent.futures import Future
+from contextlib import closing, suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from distributed import Client, Future, KilledWorker
+import distributed
 
 from cgtatlas.base.blame import cause_of
 from cgtatlas.base.errors import AtlasError, FatalError
 from cgtatlas.base.shipped import SourceFile
-from cgtatlas.flows.cluster.loss import (
-    PATIENCE_SECONDS,
-    NoWorkerError,
-    SchedulerLostError,
-    calling_scheduler,
-)
+from cgtatlas.flows.cluster.crash import Crash
+from cgtatlas.flows.cluster.dispatch import Dispatch
+from cgtatlas.flows.cluster.loss import calling_scheduler, in_background
 from cgtatlas.flows.cluster.orders import Batch, Failure, order_for
+from cgtatlas.flows.cluster.roster import State
+from cgtatlas.flows.cluster.stalls import Work
+from cgtatlas.flows.cluster.watch import ClusterWatch
 from cgtatlas.flows.planning.plan import InputDigests
-from cgtatlas.flows.progress import StoppedError
 from cgtatlas.flows.study import Shard, Stage, Study
 from cgtatlas.store.host_cache import trim_cache
 from cgtatlas.store.location import Location
@@ -35,21 +35,19 @@ if TYPE_CHECKING:
 
 MAX_BATCH = 32
 BATCHES_PER_WORKER = 2
-_POLL_SECONDS = 0.2
 _WARM_UP_PRIORITY = 10**6
 
 
-def _run_batch(batch: Batch) -> list[ShardManifest | Failure]:
-    # Imported here so that the scheduler, which unpickles each task, does not load Arrow.
-    from cgtatlas.flows.cluster.worker import run_batch
-
-    return run_batch(batch)
-
-
 def _warm_up(modules: Sequence[str], files: Sequence[SourceFile]) -> None:
+    # Imported here so that the scheduler, which unpickles each task, does not load Arrow.
     from cgtatlas.flows.cluster.worker import warm_up
 
     warm_up(modules, files)
+
+
+async def _trim_cache() -> None:
+    # In a thread, since a worker whose event loop waits for a lock sends no heartbeat.
+    await asyncio.to_thread(trim_cache)
 
 
 def batches(shards: Sequence[Shard], workers: int) -> Iterator[list[Shard]]:
@@ -72,40 +70,60 @@ def batches(shards: Sequence[Shard], workers: int) -> Iterator[list[Shard]]:
 
 
 class Executor:
-    def __init__(self, client: Client, location: Location, stop: threading.Event) -> None:
-        self._client, self._location, self._stop = client, location, stop
+    def __init__(self, watch: ClusterWatch, location: Location) -> None:
+        self._watch, self._client, self._location = watch, watch.client, location
         self._run = secrets.token_hex(8)
-        self._warm_ups: dict[str, list[Future[Any]]] = {}
+        self._warm_ups: dict[str, dict[str, distributed.Future[Any]]] = {}
         self._fresh_keys: set[str] = set()
         self._one_suspect = threading.Lock()
         self.computed: Counter[str] = Counter()
         """How many shards, by study."""
         self.started_at = 0.0
         """When the first stage began."""
-        with calling_scheduler(client):
-            self._threads = client.nthreads()
-        self._last_seen_workers = self._last_asked = time.monotonic()
 
     def warm_up(self, study: Study) -> None:
         """Have every worker import the study's code. A kernel is compiled when first called."""
         modules = sorted({step.module for step in study.steps})
-        self._warm_ups[study.name] = [
-            self._submit(
-                partial(_warm_up, modules, study.files),
-                key=f"import-{secrets.token_hex(8)}",
-                workers=[address],
-                allow_other_workers=True,
-                priority=_WARM_UP_PRIORITY,
-            )
-            for address in self._threads
-        ]
+        futures = self._warm_ups[study.name] = {}
+        for worker in self._watch.roster.in_state(State.RUNNING):
+            key = f"import-{secrets.token_hex(8)}"
+            with calling_scheduler(self._client):
+                futures[key] = self._client.submit(
+                    partial(_warm_up, modules, study.files),
+                    key=key,
+                    workers=[worker.address],
+                    allow_other_workers=True,
+                    priority=_WARM_UP_PRIORITY,
+                )
 
     def await_warm_up(self, study: Study) -> None:
-        for future in self._as_done(self._warm_ups.pop(study.name, [])):
-            with calling_scheduler(self._client):
-                error = future.exception()
-            if error and not isinstance(error, KilledWorker):
-                raise AtlasError(f"{study.name}: a worker cannot load its code: {cause_of(error)}")
+        """A worker that is stuck is not waited for. Its first shard would import the code."""
+        watch, futures = self._watch, self._warm_ups.pop(study.name, {})
+        pending: dict[str, Future[Any]] = {}
+        for key, future in futures.items():
+            pending[key] = in_background(self._client, future.exception)
+            watch.expect(key, Work(f"the import of {study.name}"))
+        try:
+            while pending:
+                watch.wait(pending.values())
+                holders = watch.roster.holders()
+                for key, outcome in list(pending.items()):
+                    if outcome.done():
+                        self._check_import(study, outcome)
+                    elif key not in holders or holders[key].state is State.RUNNING:
+                        continue
+                    del pending[key]
+                    watch.forget(key)
+        finally:
+            for key, future in futures.items():
+                future.release()
+                watch.forget(key)
+
+    def _check_import(self, study: Study, outcome: Future[Any]) -> None:
+        with calling_scheduler(self._client):
+            error = outcome.result()
+        if error and not isinstance(error, distributed.KilledWorker):
+            raise AtlasError(f"{study.name}: a worker cannot load its code: {cause_of(error)}")
 
     def run(self, study: Study, stage: Stage, advance: Callable[[int], None]) -> None:
         """Compute the shards that have no manifest, and give each its own, or its failure."""
@@ -127,22 +145,18 @@ class Executor:
                         shard.manifest = result
             advance(sum(bool(shard.manifest or shard.failure) for shard in stage.shards))
 
-        workers = max(1, sum(self._threads.values()))
+        able = self._watch.roster.in_state(State.RUNNING, State.FINISHING)
+        workers = max(1, sum(worker.threads for worker in able))
         distinct = [shards[0] for shards in by_key.values()]
-        # Dask blames every task that a dying worker had, so each suspect is tried again alone.
-        for suspect in self._compute(study, stage, batches(distinct, workers), accept):
+        # Its neighbours may have taken the memory, so a shard that crashed is tried again alone.
+        for crash in self._compute(study, stage, batches(distinct, workers), accept):
+            suspect = by_key[crash.key][0]
             with self._one_suspect:
-                has_killed = bool(self._compute(study, stage, [[suspect]], accept))
-            if has_killed and not suspect.may_fail:
-                raise AtlasError(
-                    f"{study.name}, {stage.name}: workers died again and again on shard"
-                    f" {suspect.name}, most likely for lack of memory. Try fewer workers;"
-                    " finished work is kept"
-                )
-            if has_killed:
-                accept(
-                    [Failure(suspect.key, "it killed its workers, most likely for lack of memory")]
-                )
+                again = self._compute(study, stage, [[suspect]], accept, on_trial=True)
+            if again and not suspect.may_fail:
+                raise again[0].error(f"{study.name}, {stage.name}", suspect.name)
+            if again:
+                accept([Failure(suspect.key, f"it killed its workers, {again[0].cause}")])
 
     def _compute(
         self,
@@ -150,67 +164,33 @@ class Executor:
         stage: Stage,
         groups: Iterable[list[Shard]],
         accept: Callable[[list[ShardManifest | Failure]], None],
-    ) -> list[Shard]:
-        """Send each group as a batch. Returns the shards of those that Dask gave up on."""
-        digests, given_up = InputDigests(), []
-        sent: dict[Future[Any], list[Shard]] = {}
-        try:
-            for rank, shards in enumerate(groups):
-                orders = [order_for(shard, digests, self._fresh_keys) for shard in shards]
-                batch = Batch(
-                    self._run, self._location.url, study.name, stage.name, orders, study.files
-                )
-                key = f"{study.name}-{secrets.token_hex(8)}"
-                sent[self._submit(_run_batch, batch, key=key, priority=-rank)] = shards
-            for future in self._as_done(list(sent)):
-                try:
-                    with calling_scheduler(self._client):
-                        results = future.result()
-                except KilledWorker:
-                    given_up += sent[future]
-                except ImportError as error:
-                    raise FatalError(f"a worker lacks cgtatlas or its libraries: {error}") from None
-                else:
-                    accept(results)
-        finally:
-            # Dask cancels a task once its future is released.
-            for future in sent:
-                future.release()
-        return given_up
+        *,
+        on_trial: bool = False,
+    ) -> list[Crash]:
+        """Send each group as a batch. Returns the crashes, and hands the rest to `accept`."""
+        digests, crashes = InputDigests(), []
+
+        def batch_of(shards: list[Shard]) -> Batch:
+            orders = [order_for(shard, digests, self._fresh_keys) for shard in shards]
+            return Batch(self._run, self._location.url, study.name, stage.name, orders, study.files)
+
+        ended = Dispatch(self._watch).results(map(batch_of, groups), on_trial=on_trial)
+        with closing(ended):
+            for results in ended:
+                crashes += [result for result in results if isinstance(result, Crash)]
+                accept([result for result in results if not isinstance(result, Crash)])
+        return crashes
 
     def trim_caches(self) -> None:
-        # The results are committed, so a worker that fails at this has lost nothing.
-        with suppress(SchedulerLostError), calling_scheduler(self._client):
-            self._client.run(trim_cache, on_error="ignore")
-
-    def _submit(self, function: Callable[..., Any], *arguments: Any, **how: Any) -> Future[Any]:
-        with calling_scheduler(self._client):
-            future: Future[Any] = self._client.submit(function, *arguments, **how)
-        return future
-
-    def _as_done(self, futures: Sequence[Future[Any]]) -> Iterator[Future[Any]]:
-        done: queue.SimpleQueue[Future[Any]] = queue.SimpleQueue()
-        for future in futures:
-            future.add_done_callback(done.put)
-        for _ in futures:
-            finished = None
-            while finished is None:
-                self._check_cluster()
-                with suppress(queue.Empty):
-                    finished = done.get(timeout=_POLL_SECONDS)
-            yield finished
-
-    def _check_cluster(self) -> None:
-        if self._stop.is_set():
-            raise StoppedError
-        if self._client.status != "running":
-            raise SchedulerLostError
-        now = time.monotonic()
-        if now - self._last_asked > 5:
-            self._last_asked = now
-            with suppress(SchedulerLostError), calling_scheduler(self._client):
-                self._threads = self._client.nthreads()
-            if self._threads:
-                self._last_seen_workers = now
-            elif now - self._last_seen_workers > PATIENCE_SECONDS:
-                raise NoWorkerError
+        """The results are committed, so a failure here loses nothing, and the wait is short."""
+        watch = self._watch
+        deadline = watch.now + watch.patience.silence
+        workers = watch.roster.in_state(State.RUNNING, State.FINISHING, State.PAUSED)
+        addresses = [worker.address for worker in workers]
+        trim = partial(self._client.run, _trim_cache, workers=addresses, on_error="ignore")
+        with suppress(FatalError):
+            outcome = in_background(self._client, trim)
+            while not outcome.done() and watch.now < deadline:
+                watch.wait([outcome])
+            if not outcome.done():
+                watch.note("Not every worker has trimmed its cache of inputs. The next run will.")

@@ -1,24 +1,17 @@
-"""A cluster that loses its scheduler or its workers, in the user's words."""
+"""Calls to a scheduler that may be lost or frozen."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from concurrent.futures import CancelledError
+import asyncio
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from cgtatlas.base.errors import AtlasError, FatalError
 
 if TYPE_CHECKING:
     from distributed import Client
-
-PATIENCE_SECONDS = 300
-"""How long a run waits on a cluster that has no worker."""
-
-
-class NoWorkerError(FatalError):
-    def __str__(self) -> str:
-        return f"the cluster has had no worker for {PATIENCE_SECONDS} s"
 
 
 class SchedulerLostError(FatalError):
@@ -46,3 +39,24 @@ def calling_scheduler(client: Client) -> Iterator[None]:
         if is_cut or client.status != "running":
             raise SchedulerLostError from None
         raise
+
+
+def in_background(client: Client, call: Callable[[], Any]) -> Future[Any]:
+    """Make a call on the client's event loop, where Dask's methods return awaitables.
+
+    Dask's blocking calls wait for ever on a frozen peer, and cannot be told to stop.
+    """
+    outcome: Future[Any] = Future()
+
+    async def make_call() -> None:
+        try:
+            outcome.set_result(await call())
+        except asyncio.CancelledError:
+            outcome.set_exception(CancelledError())
+        except Exception as error:
+            outcome.set_exception(error)
+
+    loop: Any = client.loop
+    with calling_scheduler(client):
+        loop.add_callback(make_call)
+    return outcome

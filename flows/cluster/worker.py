@@ -14,7 +14,7 @@ from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
-from distributed import Reschedule, get_worker
+from distributed import Reschedule, Status, get_worker, secede
 
 from cgtatlas.base.blame import blame, cause_of, package_of
 from cgtatlas.base.errors import AtlasError, StoreError
@@ -35,19 +35,18 @@ from cgtatlas.store.root import is_marked
 _OPEN_FILES = 10_240
 
 
-class _CancelledError(AtlasError):
-    pass
-
-
 class _OtherCodeError(AtlasError):
     pass
 
 
-def _check_cancelled() -> None:
+def check_cancelled() -> None:
+    """Leave a task that nobody waits for, or whose worker is shutting down."""
     worker = get_worker()
     task = worker.state.tasks.get(worker.get_current_task())
-    if task is None or task.state == "cancelled":
-        raise _CancelledError("the run was cancelled")
+    is_closing = worker.status in (Status.closing, Status.closed)
+    # Not an error, which would end the run if Dask has meanwhile taken the task up again.
+    if is_closing or task is None or task.state == "cancelled":
+        raise Reschedule
 
 
 def _allow_many_open_files() -> None:
@@ -89,12 +88,19 @@ def warm_up(modules: Sequence[str], files: Sequence[SourceFile]) -> None:
 
 
 def run_batch(batch: Batch) -> list[ShardManifest | Failure]:
-    location = _location(batch.run, batch.store)
     try:
-        return [_finished(location, batch, o) or _run(location, batch, o) for o in batch.orders]
+        return [run_order(batch, order, check_cancelled) for order in batch.orders]
     except BeingCompiled as busy:
+        # While this task waits, its worker takes others.
+        secede()
         busy.wait()
         raise Reschedule from None
+
+
+def run_order(batch: Batch, order: Order, check: Callable[[], None]) -> ShardManifest | Failure:
+    """`check` raises if the shard is to be given up."""
+    location = _location(batch.run, batch.store)
+    return _finished(location, batch, order) or _run(location, batch, order, check)
 
 
 def _finished(location: Location, batch: Batch, order: Order) -> ShardManifest | None:
@@ -124,18 +130,22 @@ def _function_of(step: Step, sources: str, files: Sequence[SourceFile]) -> Calla
     return function
 
 
-def _run(location: Location, batch: Batch, order: Order) -> ShardManifest | Failure:
-    _check_cancelled()
+def _run(
+    location: Location, batch: Batch, order: Order, check: Callable[[], None]
+) -> ShardManifest | Failure:
+    check()
     step, compute, compiling = order.step, None, None
     try:
         compute, usage = _function_of(step, order.sources, batch.files), Usage()
         compiling, context = ShardCompiling(usage), copy_context()
         context.run(compile_watcher.set, compiling)
-        inputs = StoredInputs(location, batch.study, order, _check_cancelled)
+        inputs = StoredInputs(location, batch.study, order, check)
         return context.run(run_shard, inputs, batch.stage, compute, usage)
-    except (StoreError, _CancelledError, _OtherCodeError):
+    except (StoreError, Reschedule, _OtherCodeError):
         raise
     except (Exception, SystemExit) as error:
+        # What goes wrong while a worker shuts down is not the shard's fault.
+        check()
         package = package_of(step.compute)
         cause = blame(error, [package], compute) if step.is_plugin else cause_of(error)
         # Code that cannot be loaded or compiled fails the study, and not each of its items.

@@ -2,25 +2,31 @@
 
 from __future__ import annotations
 
-import time
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import Any
 
 from cgtatlas.base.errors import AtlasError
 from cgtatlas.base.resources import Memory, job_memory, process_memory
 from cgtatlas.base.sources import sources_of
-from cgtatlas.flows.cluster.loss import PATIENCE_SECONDS, NoWorkerError, calling_scheduler
+from cgtatlas.base.units import time_text
+from cgtatlas.flows.cluster.loss import calling_scheduler, in_background
+from cgtatlas.flows.cluster.patience import Reminder
+from cgtatlas.flows.cluster.roster import State, Worker, named
+from cgtatlas.flows.cluster.watch import ClusterWatch
 from cgtatlas.flows.planning.capacity import Machine
-from cgtatlas.flows.progress import StoppedError, Watcher
 from cgtatlas.flows.study import Study
 from cgtatlas.store.address import open_location
 from cgtatlas.store.folder import scratch_path
 from cgtatlas.store.location import Location, MissingFileError
 
-if TYPE_CHECKING:
-    from distributed import Client
+_ASKED_AT_ONCE = 64
+"""Each question takes a connection to the scheduler."""
+_RETRY_SECONDS = 2
+"""Time for a worker that is shutting down to leave the roster."""
 
 
 def source_hashes(modules: Sequence[str]) -> dict[str, str]:
@@ -46,41 +52,78 @@ def report(url: str, probe: str, modules: Sequence[str]) -> dict[str, Any]:
     return {"sources": source_hashes(modules), "store": problem, "memory": memory}
 
 
-@dataclass(frozen=True)
-class _Worker:
-    label: str
-    host: str
-    threads: int
-    answer: Any
-
-    def problem(self, location: Location, sources: dict[str, str]) -> str | None:
-        if not isinstance(self.answer, dict):
-            return f"cannot run this cgtatlas: {self.answer}"
-        differing = sources.items() ^ self.answer["sources"].items()
-        if differing:
-            return (
-                f"has other code than this machine, first in {min(differing)[0]};"
-                " install the same cgtatlas everywhere, and restart the workers"
-            )
-        if self.answer["store"]:
-            return f"cannot use the store {location.name}: {self.answer['store']}"
-        return None
+def _problem(answer: Any, location: Location, sources: dict[str, str]) -> str | None:
+    if not isinstance(answer, dict):
+        return f"cannot run this cgtatlas: {answer}"
+    differing = sources.items() ^ answer["sources"].items()
+    if differing:
+        return (
+            f"has other code than this machine, first in {min(differing)[0]};"
+            " install the same cgtatlas everywhere, and restart the workers"
+        )
+    if answer["store"]:
+        return f"cannot use the store {location.name}: {answer['store']}"
+    return None
 
 
-def _await_workers(client: Client, watcher: Watcher) -> None:
-    if not client.nthreads():
-        watcher.note("Waiting for the cluster's first worker.")
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while not client.nthreads():
-        if watcher.stop.wait(0.5):
-            raise StoppedError
-        if time.monotonic() > deadline:
-            raise NoWorkerError
+@dataclass
+class _Question:
+    """To one worker."""
+
+    first_asked: float
+    call: Future[Any] | None = None
+    retry_at: float = 0
+    answer: Any = None
+    is_settled: bool = False
+
+    def pursue(self, watch: ClusterWatch, run: Callable[..., Any], address: str) -> None:
+        if self.call and self.call.done():
+            with calling_scheduler(watch.client):
+                self.answer = self.call.result()[address]
+            # A worker that is being pre-empted may raise anything, so an error must come twice.
+            is_repeated = bool(self.retry_at) and not isinstance(self.answer, OSError)
+            self.is_settled = isinstance(self.answer, dict) or is_repeated
+            self.call, self.retry_at = None, watch.now + _RETRY_SECONDS
+        elif self.call is None and watch.now >= self.retry_at:
+            self.call = in_background(watch.client, partial(run, workers=[address]))
+
+    @property
+    def obstacle(self) -> str:
+        if isinstance(self.answer, OSError):
+            return f"the scheduler cannot reach it: {self.answer}"
+        return "its store or its disk may hang"
 
 
-def check_workers(
-    client: Client, location: Location, studies: Iterable[Study], watcher: Watcher
-) -> Machine:
+def _answers(watch: ClusterWatch, run: Callable[..., Any]) -> list[tuple[Worker, Any]]:
+    """Of at least one worker. One that dies or freezes is left out, like one that joins later."""
+    questions: dict[str, _Question] = {}
+    answers: dict[str, tuple[Worker, Any]] = {}
+    reminder = Reminder(watch.patience.first_reminder)
+    # A worker that is frozen must have had the time to show as such.
+    patience = watch.patience.seconds + 2 * watch.patience.silence
+    while True:
+        able = watch.roster.in_state(State.RUNNING, State.FINISHING, State.PAUSED)
+        for worker in [w for w in able if w.address not in answers][:_ASKED_AT_ONCE]:
+            question = questions.setdefault(worker.address, _Question(watch.now))
+            question.pursue(watch, run, worker.address)
+            if question.is_settled:
+                answers[worker.address] = worker, question.answer
+        awaited = [worker for worker in able if worker.address not in answers]
+        if answers and not awaited:
+            return list(answers.values())
+        if awaited and (oldest := questions.get(awaited[0].address)):
+            waited = watch.now - oldest.first_asked
+            if waited >= patience:
+                raise AtlasError(
+                    f"worker {awaited[0].label} has not passed its check in {time_text(waited)};"
+                    f" {oldest.obstacle}"
+                )
+            if reminder.is_due(waited):
+                watch.note(f"Waiting for {named(awaited)} to load the code and try the store.")
+        watch.wait(question.call for question in questions.values() if question.call)
+
+
+def check_workers(watch: ClusterWatch, location: Location, studies: Iterable[Study]) -> Machine:
     """Name the first worker that is not fit, or else describe the cluster."""
 
     # A nested function is pickled by value, so it runs even where cgtatlas is not installed.
@@ -101,29 +144,17 @@ def check_workers(
     probe = scratch_path()
     location.write(probe, b"")
     try:
-        with calling_scheduler(client):
-            _await_workers(client, watcher)
-            known = client.scheduler_info(n_workers=-1)["workers"]
-            answers = client.run(
-                ask, location.url, probe, modules, workers=list(known), on_error="return"
-            )
+        run = partial(watch.client.run, ask, location.url, probe, modules, on_error="return")
+        answers = _answers(watch, run)
     finally:
         location.remove(probe)
-    workers = [
-        _Worker(
-            f"{info['name']} at {address}", info["host"], info["nthreads"], answers.get(address)
-        )
-        for address, info in known.items()
-    ]
     sources = source_hashes(modules)
-    for worker in workers:
-        if problem := worker.problem(location, sources):
-            raise AtlasError(f"worker {worker.label} {problem}")
     threads: Counter[str] = Counter()
-    for worker in workers:
+    for worker, answer in answers:
+        if problem := _problem(answer, location, sources):
+            raise AtlasError(f"worker {worker.label} {problem}")
         threads[worker.host] += worker.threads
     of_job, of_process = (
-        min(Memory(*worker.answer["memory"][kind]) for worker in workers)
-        for kind in ("job", "process")
+        min(Memory(*answer["memory"][kind]) for _, answer in answers) for kind in ("job", "process")
     )
     return Machine(threads.total(), max(threads.values()), of_job, of_process)

@@ -1,8 +1,6 @@
 """One study, code or position fails, and all the rest is finished."""
 
-import os
 import re
-import signal
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -177,18 +175,29 @@ def test_a_failed_position_leaves_the_rest_of_its_batch(build, client, tmp_path)
     assert list(read_table("sylver_solutions", tmp_path).winning_moves.iloc[-1]) == [11, 13, 14, 17]
 
 
-def test_a_position_that_kills_its_workers_becomes_a_row(tmp_path):
-    def poison(dask_worker):
-        from cgtatlas.sylver.solver import shards
+POISON = """
+import os, signal
+from cgtatlas.sylver.solver import shards
 
-        solve = shards.solve_within
+def solve_or_die(position, *arguments, solve=shards.solve_within):
+    if position.generators == (5, 7):
+        os.kill(os.getpid(), signal.SIGKILL)
+    return solve(position, *arguments)
 
-        def solve_or_die(position, *arguments):
-            if position.generators == (5, 7):
-                os.kill(os.getpid(), signal.SIGKILL)
-            return solve(position, *arguments)
+shards.solve_within = solve_or_die
+"""
 
-        shards.solve_within = solve_or_die
+
+def test_a_position_that_kills_its_workers_becomes_a_row(tmp_path, tmp_path_factory):
+    # Python imports this module as it starts, so the poison also reaches a trial's process.
+    site = tmp_path_factory.mktemp("site")
+    (site / "sitecustomize.py").write_text(POISON)
+
+    def poison():
+        import sys
+
+        sys.path.insert(0, str(site))
+        exec((site / "sitecustomize.py").read_text(), {})
 
     with connect(Cluster(workers=1)) as client:
         client.cluster.scheduler.allowed_failures = 0
