@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 import time
-from collections.abc import Iterable
+from collections.abc import Collection
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
@@ -45,10 +45,8 @@ class ClusterWatch:
         self._has_roster = self._had_workers = False
         self._reported: set[tuple[str, State]] = set()
         self._question: Future[Any] | None = in_background(client, self._ask)
-        wait([self._question], TICK_SECONDS)
-        self.check()
         while not self._has_roster:
-            self.wait([])
+            self.wait([self._question] if self._question else [])
 
     def expect(self, key: str, work: Work) -> None:
         with self._lock:
@@ -66,10 +64,10 @@ class ClusterWatch:
             # The reminder is not reset, or each of many long shards would be announced.
             self._quiet.due_at = min(self._quiet.due_at, _LONGEST_FIRST_REMINDER_SECONDS)
 
-    def wait(self, calls: Iterable[Future[Any]]) -> None:
-        """Wait one tick, or less if one of the calls ends."""
-        if pending := [call for call in calls if not call.done()]:
-            wait(pending, TICK_SECONDS, FIRST_COMPLETED)
+    def wait(self, calls: Collection[Future[Any]]) -> None:
+        """Wait one tick, or until one of the calls is done."""
+        if calls:
+            wait(calls, TICK_SECONDS, FIRST_COMPLETED)
         else:
             self.stop.wait(TICK_SECONDS)
         self.check()

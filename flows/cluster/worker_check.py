@@ -120,7 +120,8 @@ def _answers(watch: ClusterWatch, run: Callable[..., Any]) -> list[tuple[Worker,
                 )
             if reminder.is_due(waited):
                 watch.note(f"Waiting for {named(awaited)} to load the code and try the store.")
-        watch.wait(question.call for question in questions.values() if question.call)
+        asked = filter(None, (questions.get(worker.address) for worker in awaited[:_ASKED_AT_ONCE]))
+        watch.wait([question.call for question in asked if question.call])
 
 
 def check_workers(watch: ClusterWatch, location: Location, studies: Iterable[Study]) -> Machine:
