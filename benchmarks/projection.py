@@ -12,10 +12,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
-from distributed import wait
 
+from benchmarks.cluster.workload import Job, census_workload
 from benchmarks.harness import Bench
-from benchmarks.support.workload import Job, census_workload
 from cgtatlas.base.units import size_text, time_text
 from cgtatlas.flows.cluster.client import Cluster, connect
 from cgtatlas.flows.cluster.executor import batches
@@ -96,7 +95,8 @@ def _task_seconds() -> float:
         times = []
         for _ in range(3):
             start = time.process_time()
-            wait([client.submit(abs, number, pure=False) for number in range(1000)])
+            futures = [client.submit(abs, number, pure=False) for number in range(1000)]
+            client.gather(futures)
             times.append((time.process_time() - start) / 1000)
     # This process is both the driver and the scheduler, which on a cluster work side by side.
     return float(np.median(times)) / 2
@@ -112,7 +112,9 @@ def _efficiencies(bench: Bench, stages: dict[str, list[Job]], hardware: Hardware
     free = Hardware(0, link_bytes=float("inf"), request_seconds=0, barrier_seconds=0)
     for what, names in ((f"the stage of {last}", [last]), ("the whole census", list(stages))):
         work = sum(job.cpu_seconds for name in names for job in stages[name])
-        bench.note(f"{what}: {sum(len(stages[n]) for n in names):,} shards, {work:,.0f} CPU seconds")
+        bench.note(
+            f"{what}: {sum(len(stages[n]) for n in names):,} shards, {work:,.0f} CPU seconds"
+        )
         bench.record("  efficiency on 1,000 cores", efficiency(names, hardware), "%", at_least=70)
         for change, other in {
             "with links of 100 Gbit/s": replace(hardware, link_bytes=100e9 / 8),
@@ -138,7 +140,8 @@ def project(bench: Bench, store: str | Path) -> None:
     needs = STUDY.estimate(plan.params, plan.stored, hardware.cores_on_a_host)
     bench.note(
         f"going on to genus {GENUS}: {time_text(needs.cpu_seconds)} of CPU,"
-        f" {size_text(needs.memory_bytes)} of memory on a host, {size_text(needs.disk_bytes)} of disk"
+        f" {size_text(needs.memory_bytes)} of memory on a host, {size_text(needs.disk_bytes)} of "
+        "disk"
     )
 
 

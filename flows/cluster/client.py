@@ -161,7 +161,7 @@ def _local_client(cluster: Cluster, stack: ExitStack, watcher: Watcher) -> Clien
         security=True,
         dashboard_address="127.0.0.1:0",
         scheduler_kwargs={"dashboard": False},
-        # Dask would charge a shared read-only map to every worker that touches it.
+        # The run has checked the memory of the whole job, and one search may need most of it.
         memory_limit=0,
         preload=[*dask.config.get("distributed.worker.preload"), _WORKER_SETUP],
         silence_logs=logging.WARNING if os.environ.get("CGTATLAS_DEBUG") else logging.CRITICAL + 1,

@@ -73,7 +73,7 @@ def _mapped_arrays(location: Location, files: tuple[StoredFile, ...]) -> list[ND
     return [_mapped(_local_path(location, file)) for file in files]
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=64)
 def _chunk_reader(location: Location, file: StoredFile) -> Callable[[int], NDArray[Any]]:
     return chunk_reader(_local_path(location, file))
 

@@ -49,7 +49,7 @@ class Sweep:
         progress, marks = walk.progress[0], []
         merger, writer = Merger(trie.families(self.keys)), PieceWriter()
         # With no trie, the walk gets as far as its first batch, and says which keys that has.
-        top = trie.load([], budget, pause)
+        top = trie.load({}, budget, pause)
         use_trie(walk, top.ctypes.data, -1)
         while progress["depth"] >= 0:
             pause()

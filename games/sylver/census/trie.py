@@ -2,8 +2,8 @@
 
 from bisect import bisect_left
 from collections import OrderedDict
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache, lru_cache
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache, lru_cache, partial
 
 import numpy as np
 
@@ -29,10 +29,17 @@ def covering(first_keys: Words, firsts: Words, lasts: Words) -> Words:
     return np.flatnonzero(np.cumsum(change))
 
 
+def _block_rows(pieces: Sequence[Piece], piece: int, last_key: int) -> Words:
+    """A row for each block up to that key: its first key, its bytes as a trie, and its place."""
+    rows = Index.of(pieces[piece]).blocks
+    rows = rows[rows[:, 0] <= last_key]
+    return np.column_stack([rows, np.full(len(rows), piece), np.arange(len(rows))])
+
+
 class Trie:
     def __init__(self, pieces: Sequence[Piece], facts: Sequence[Facts]) -> None:
         self._pieces = pieces
-        self._index = lru_cache(_INDEXES_KEPT)(lambda piece: Index.of(pieces[piece]))
+        self._rows = lru_cache(_INDEXES_KEPT)(partial(_block_rows, pieces))
         self._weights = np.cumsum([0, *(told["weight"] for told in facts)])
         self._filled = [n for n, told in enumerate(facts) if told["first_key"] is not None]
         # A piece from an earlier format may repeat a few families of later pieces.
@@ -54,7 +61,7 @@ class Trie:
     def _cut(self, weight: int) -> int:
         """The key of the last mark before that weight. A mark counts by its middle."""
         for piece in reversed(range(np.searchsorted(self._weights[:-1], weight))):
-            keys, weights = self._index(piece).marks.T
+            keys, weights = Index.of(self._pieces[piece]).marks.T
             middles = self._weights[piece] + np.cumsum(weights) - weights // 2
             if marks := np.searchsorted(middles, weight):
                 return int(keys[marks - 1])
@@ -64,55 +71,54 @@ class Trie:
         """By the walk of this range."""
         return [self._filled[run] for run in covering(self._first_keys, *ranges_read(keys, genus))]
 
-    def _blocks(self, firsts: Words, lasts: Words) -> Iterator[tuple[Place, list[int]]]:
-        """Those that meet the ranges, each with its row of the index."""
-        for run in covering(self._first_keys, firsts, lasts):
-            piece, low, high = self._filled[run], self._first_keys[run], self._last_keys[run]
-            inside = slice(np.searchsorted(lasts, low), np.searchsorted(firsts, high, "right"))
-            rows = self._index(piece).blocks
-            blocks = covering(rows[:, 0], firsts[inside], np.minimum(lasts[inside], high))
-            for block, row in zip(blocks.tolist(), rows[blocks].tolist(), strict=True):
-                yield (piece, block), row
+    def _blocks(self, firsts: Words, lasts: Words) -> Words:
+        """The rows of those that meet the ranges."""
+        runs = covering(self._first_keys, firsts, lasts).tolist()
+        of_pieces = (self._rows(self._filled[run], int(self._last_keys[run])) for run in runs)
+        rows = np.concatenate([np.empty((0, 4), np.int64), *of_pieces])
+        found: Words = rows[covering(rows[:, 0], firsts, lasts)]
+        return found
 
     def families(self, keys: Keys) -> Iterator[Words]:
         """Those in the range, a block at a time. No array is empty."""
-        first = keys[0]
-        for (piece, block), _ in self._blocks(*np.array([keys]).T):
+        for _, _, piece, block in self._blocks(*np.array([keys]).T).tolist():
             found = families_in(self._pieces[piece][block])
             last = min(keys[1], self._last_keys[bisect_left(self._filled, piece)])
-            if len(found := found[count_up_to(found, first - 1) : count_up_to(found, last)]):
+            if len(found := found[count_up_to(found, keys[0] - 1) : count_up_to(found, last)]):
                 yield found
 
-    def stretch(self, genus: int, wanted: Keys, last: int, budget: int) -> tuple[int, list[Place]]:
+    def stretch(
+        self, genus: int, wanted: Keys, last: int, budget: int
+    ) -> tuple[int, dict[Place, int]]:
         """How far towards `last` the walk can go on `budget` bytes, and the blocks that it reads.
 
         Whatever the budget, it gets to the end of the block that has the last `wanted` key.
         """
 
         @cache
-        def read_up_to(key: int) -> dict[Place, list[int]]:
-            return dict(self._blocks(*ranges_read((wanted[0], key), genus)))
+        def read_up_to(key: int) -> Words:
+            return self._blocks(*ranges_read((wanted[0], key), genus))
 
         def is_too_far(key: int) -> bool:
-            return sum(size for _, size in read_up_to(key).values()) > budget
+            return bool(read_up_to(key)[:, 1].sum() > budget)
 
         if is_too_far(last):
-            own = self._blocks(*np.array([(wanted[1], last)]).T)
-            ends = [*(key - 1 for _, (key, _) in own if key > wanted[1]), last]
+            starts = self._blocks(*np.array([(wanted[1], last)]).T)[:, 0]
+            ends = [*(starts[starts > wanted[1]] - 1).tolist(), last]
             last = ends[bisect_left(ends, True, lo=1, key=is_too_far) - 1]
-        return last, list(read_up_to(last))
+        return last, {(piece, block): size for _, size, piece, block in read_up_to(last).tolist()}
 
-    def load(self, places: Sequence[Place], budget: int, pause: Callable[[], None]) -> Words:
-        """Join these blocks, in place of any before. The root is the first word returned.
+    def load(self, places: Mapping[Place, int], budget: int, pause: Callable[[], None]) -> Words:
+        """Join the blocks of a `stretch`, in place of any before.
 
-        Other blocks stay for later use, as far as the budget allows.
+        The root is the first word returned. Other blocks stay for later, if the budget allows.
         """
         held = self._held
         for place in filter(held.__contains__, places):
             held.move_to_end(place)
         new = [place for place in places if place not in held]
         size = sum(block.words.nbytes for block in held.values())
-        size += sum(self._index(piece).blocks[block, 1] for piece, block in new)
+        size += sum(places[place] for place in new)
         while size > budget and len(held) + len(new) > len(places):
             size -= held.popitem(last=False)[1].words.nbytes
         for piece, block in new:

@@ -1,6 +1,8 @@
 """The trie in blocks: what a sweep reads, what it holds, and what it stores."""
 
+import gc
 import random
+import weakref
 
 import numpy as np
 import pytest
@@ -106,3 +108,16 @@ def test_a_malformed_block_is_refused_or_harmless():
         except ValueError as error:
             refused += "a block of the trie" in str(error)
     assert 1000 < refused < 2000
+
+
+def test_a_trie_is_freed_without_the_garbage_collector(small_blocks):
+    """Workers collect rarely, and each trie holds a whole budget."""
+    trie = next_trie(small_blocks)
+    gc.disable()
+    try:
+        finished(Sweep(trie, GENUS, *trie.share(1, 2, 50), budget=10**4))
+        alive = weakref.ref(trie)
+        del trie
+        assert alive() is None
+    finally:
+        gc.enable()
