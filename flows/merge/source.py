@@ -96,7 +96,7 @@ def check_holding(holding: Holding, study: Study) -> None:
         shards = {key: holding.shards[key] for key in commit.labels}
         plan = make_plan(holding.source, study, commit.params, commit.failures, shards)
         holding.is_outdated = plan.outdates(commit)
-        if plan.missing and not holding.is_outdated:
+        if plan.lacks_shards_of(commit) and not holding.is_outdated:
             raise ValueError("it lacks shards of what it says it has reached")
 
 

@@ -175,7 +175,23 @@ class Plan:
         if self.awaits_inputs:
             declared = set(map(self._code_of, self.study.steps))
             return bool(codes and declared) and codes.isdisjoint(declared)
-        return any(s.code not in codes for s in self.shards if s.key not in commit.labels)
+        added = self.added_steps(commit)
+        new = (s for s in self.shards if s.key not in commit.labels and s.step not in added)
+        return any(shard.code not in codes for shard in new)
+
+    def added_steps(self, commit: Commit) -> set[Step]:
+        """Those that write only tables which the study has gained since the commit."""
+        if not commit.tables.keys() <= {table.name for table in self.study.tables}:
+            return set()
+        return {
+            step
+            for step in {shard.step for shard in self.shards}
+            if step.writes and not any(table.name in commit.tables for table in step.writes)
+        }
+
+    def lacks_shards_of(self, commit: Commit) -> bool:
+        """Whether any is missing, apart from those of the added steps."""
+        return bool({shard.step for shard in self.missing} - self.added_steps(commit))
 
 
 def label(stage: Stage, shard: Shard) -> str:

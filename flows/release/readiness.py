@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 
 from cgtatlas.base.errors import AtlasError, StoreError
-from cgtatlas.flows.planning.registry import NO_PLUGIN, study_names
+from cgtatlas.flows.planning.intent import read_study_record
+from cgtatlas.flows.planning.plan import committed_plan
+from cgtatlas.flows.planning.registry import NO_PLUGIN, load_study, study_names
 from cgtatlas.flows.planning.status import study_status
 from cgtatlas.flows.progress import Watcher
 from cgtatlas.store.location import Location
@@ -30,8 +32,24 @@ def _refuse_states(store: Location, states: dict[str, str], refused: Sequence[st
             raise AtlasError(f"cannot publish {store.name}: the study {study} {obstacle}")
 
 
+def _lacks_only_new_tables(store: Location, name: str) -> bool:
+    """Then it is all that an earlier release would have published, and may be read-only."""
+    study = load_study(name)
+    record = read_study_record(store, study)
+    commit = record.commit
+    if commit is None or commit.params != record.goal or study.is_plugin or study.reads:
+        return False
+    plan = committed_plan(store, study, commit)
+    return bool(plan.added_steps(commit)) and not plan.lacks_shards_of(commit)
+
+
 def _state(store: Location, study: str, watcher: Watcher) -> str:
     status = study_status(store, study)
+    if status.state == "unfinished" and _lacks_only_new_tables(store, study):
+        watcher.note(
+            f"{study} is published without its new tables; `cgtatlas run {study}` adds them."
+        )
+        return "current"
     if status.state != "unknown":
         return status.state
     commit = StudyRecord.read(store, study).commit

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from cgtatlas.estimate import Estimate
 from cgtatlas.flows.options import extent
 from cgtatlas.flows.study import Params, Shard, Stage, Step, Study
+from cgtatlas.flows.sylver_generators import generator_stages
 from cgtatlas.schemas.sylver import census as tables
 from cgtatlas.store.manifest import ShardManifest
 from cgtatlas.sylver.census import layout, needs
@@ -21,6 +22,8 @@ _CENSUS = Step(
     name="sylver.census",
 )
 _GRUNDY = Step(f"{_HOME}.totals:grundy_values", tables.GRUNDY, name="sylver.grundy")
+_TALLY = Step(f"{_HOME}.dimension_shards:tally", tables.BY_GENERATORS, name="sylver.generators")
+_SUMS = Step(f"{_HOME}.dimension_shards:totals", tables.BY_GENERATORS, name="sylver.generator_sums")
 
 _ROW_COST = 30
 """A full row takes about this many times as long as counting a position."""
@@ -65,12 +68,14 @@ def _plan(params: Params) -> Iterator[Stage]:
     rows = _small(_SMALL_ROWS, "rows", "stores_tree", rows_genus, LAST_SMALL_ROWS_GENUS, _ROW_COST)
     yield Stage("small genera", counts + rows)
     trie, tree = counts[-1:], rows[-1:]
+    by_genus = {shard.params["genus"]: [shard] for shard in counts}
     totals = [Shard(_CENSUS, "census of the small genera", inputs={"parts": counts})]
     for genus in range(LAST_SMALL_ROWS_GENUS + 1, max_genus + 1):
         new_counts, new_rows = [], []
         if genus > LAST_SMALL_GENUS:
             parts = layout.census_parts(genus)
             trie = new_counts = _parts(_COUNT, "census", genus, parts, {"trie": trie}, 1)
+            by_genus[genus] = new_counts
             totals.append(Shard(_CENSUS, f"census of genus {genus}", inputs={"parts": new_counts}))
         if genus <= rows_genus:
             parts = layout.rows_parts(genus)
@@ -80,6 +85,7 @@ def _plan(params: Params) -> Iterator[Stage]:
             yield Stage(f"genus {genus}", new_counts + new_rows)
     totals.append(Shard(_GRUNDY, "Grundy values", inputs={"parts": rows}))
     yield Stage("totals", totals)
+    yield from generator_stages(_TALLY, _SUMS, by_genus)
 
 
 def _measured_part(shard: ShardManifest) -> needs.Part:

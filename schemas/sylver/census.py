@@ -6,6 +6,9 @@ _GENUS = Column("genus", "int16", "How many gaps there are, counting 1.")
 _MULTIPLICITY = Column("multiplicity", "int16", "The least generator.")
 _FROBENIUS = Column("frobenius", "int16", "The largest gap, F.")
 _GRUNDY = Column("grundy", "int16", "The Grundy value. Naming 1 is not a move.")
+_GENERATOR_COUNT = Column(
+    "generator_count", "int16", "How many minimal generators there are: the embedding dimension."
+)
 _COUNT = Column("positions", "int64", "How many such positions there are.")
 _LOST_COUNT = Column("lost", "int64", "How many of them the player to move loses.")
 _GAPS = (
@@ -41,6 +44,14 @@ BY_FROBENIUS = Table(
     "The census by genus and Frobenius number. A pair that no position has is left out.",
     (_GENUS, _FROBENIUS, _COUNT, _LOST_COUNT),
     key=("genus", "frobenius"),
+)
+
+BY_GENERATORS = Table(
+    "sylver_by_generators",
+    "The census by genus and number of minimal generators."
+    " A pair that no position has is left out.",
+    (_GENUS, _GENERATOR_COUNT, _COUNT, _LOST_COUNT),
+    key=("genus", "generator_count"),
 )
 
 LOST = Table(

@@ -24,6 +24,8 @@ from tests.release.releases import digests, publish_tables
 from tests.stores import contents
 
 STUDIES = ["day4", "hydra", "nim", "octal", "subtraction", "sylver", "sylver_solve"]
+NEW_SHARDS = 1
+"""What a small census of an earlier format lacks: the shard of `sylver_by_generators`."""
 
 
 @pytest.fixture
@@ -67,12 +69,19 @@ def rows(store):
     return {name: sorted(map(str, read_table(name, store).to_numpy())) for name in contents(store)}
 
 
+def earlier_rows(store):
+    """Without the table that the census has gained since, which must cover that census."""
+    sums = read_table("sylver_by_generators", store).groupby("genus")[["positions", "lost"]].sum()
+    assert sums.equals(read_table("sylver_census", store).set_index("genus")[list(sums)])
+    return {name: found for name, found in rows(store).items() if name != "sylver_by_generators"}
+
+
 def test_reading_shows_it_current_and_writes_nothing(cli, old):
     store, before = old / "store", digests(old)
     assert states(cli, store) == dict.fromkeys(STUDIES, "current") | {"sylver": "unfinished"}
     assert cli("verify", store).status == 0
     forecast = cli("run", *STUDIES, "--store", store, "--dry-run", "--json").json["studies"]
-    assert {name: s["computed"] for name, s in forecast.items() if s["computed"]} == {"sylver": 2}
+    assert {name: s["computed"] for name, s in forecast.items() if s["computed"]} == {"sylver": 3}
     assert cli("gc", "--store", store, "--dry-run").status == 0
     assert digests(old) == before
 
@@ -80,8 +89,8 @@ def test_reading_shows_it_current_and_writes_nothing(cli, old):
 def test_a_bare_run_reuses_every_shard_and_finishes_the_interrupted_one(cli, old):
     store, before = old / "store", rows(old / "store")
     result = cli("run", *STUDIES, "--store", store, "--json").json
-    # The totals of the census, which the interrupted run had not reached.
-    assert (result["computed"], result["studies"]["sylver"]["reused"]) == (2, 16)
+    # The totals of the census, which the interrupted run had not reached, and its new table.
+    assert (result["computed"], result["studies"]["sylver"]["reused"]) == (3, 16)
     assert read_table("sylver_census", store).genus.tolist() == list(range(1, 9))
     assert states(cli, store) == dict.fromkeys(STUDIES, "current")
     assert sorted(path.stem for path in (store / "studies").iterdir()) == STUDIES
@@ -111,7 +120,7 @@ def test_its_release_seeds_a_store_that_is_current(cli, build, old):
     assert cli("verify", old / "release/1").status == 0
     assert cli("seed", old / "release/1", "--store", old / "seeded").status == 0
     assert states(cli, old / "seeded") == dict.fromkeys(STUDIES, "current")
-    assert rows(old / "seeded") == rows(old / "store") | {"sylver_names": []}
+    assert earlier_rows(old / "seeded") == rows(old / "store") | {"sylver_names": []}
     assert cli("run", *STUDIES, "--store", old / "seeded", "--json").json["computed"] == 0
     publish_tables(old / "seeded", old / "again")
     check_that_proofs_are_kept(build, old / "seeded")
@@ -131,8 +140,8 @@ def test_its_release_is_read_where_it_lies(cli, old):
 def test_it_is_added_to_a_store_of_today_with_nothing_computed_again(cli, build, old, source):
     store, before = build("sylver", max_genus=3).store, digests(old)
     seeded = cli("seed", old / source, "--store", store, "--json").json
-    assert seeded["computed"] == 0 and sorted(seeded["studies"]) == STUDIES
-    assert rows(store) == rows(old / "store") | {"sylver_names": []}
+    assert seeded["computed"] == NEW_SHARDS and sorted(seeded["studies"]) == STUDIES
+    assert earlier_rows(store) == rows(old / "store") | {"sylver_names": []}
     check_that_proofs_are_kept(build, store)
     assert digests(old) == before
 
@@ -141,7 +150,7 @@ def test_it_is_upgraded_in_a_bucket(cli, old, s3):
     bucket = open_location(s3.new_store())
     for path in open_location(old / "store").list():
         bucket.write(path, (old / "store" / path).read_bytes())
-    assert cli("run", *STUDIES, "--store", bucket.url, "--json").json["computed"] == 2
+    assert cli("run", *STUDIES, "--store", bucket.url, "--json").json["computed"] == 3
     assert cli("verify", bucket.url).status == 0
 
 
@@ -151,10 +160,12 @@ def test_a_read_only_copy_serves_every_reader(cli, old):
     # Permissions would not stop a test that runs as root.
     (store / LOCK_FILE).mkdir()
     before = digests(store)
-    assert cli("run", *STUDIES, "--store", store, "--json").json["computed"] == 0
+    unchanged = [name for name in STUDIES if name != "sylver"]
+    assert cli("run", *unchanged, "--store", store, "--json").json["computed"] == 0
     assert cli("claims", "--store", store, "--json").json
     publish_tables(store, old / "again")
     assert cli("verify", old / "again/1").status == 0
+    assert contents(old / "again/1").keys() >= {"sylver_census", "sylver_lost"}
     assert digests(store) == before
 
 
@@ -198,7 +209,8 @@ def test_a_proof_that_a_smaller_budget_had_hidden_comes_back(cli, old):
 
 def test_runs_too_large_to_keep_have_the_same_keys(old, stored, tmp_path):
     def keys_of(plan):
-        return digest_of(sorted(shard.key for shard in plan.shards))
+        earlier = (s for s in plan.shards if not s.step.name.startswith("sylver.generator"))
+        return digest_of(sorted(shard.key for shard in earlier))
 
     expected = json.loads((old / "keys.json").read_text())
     location = open_location(stored.complete())

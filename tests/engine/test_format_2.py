@@ -10,7 +10,7 @@ from cgtatlas import read_table
 from cgtatlas.store.address import open_location
 from cgtatlas.store.manifest import FORMAT
 from cgtatlas.store.root import MARKER, store_format
-from tests.engine.test_format_1 import rows, states
+from tests.engine.test_format_1 import NEW_SHARDS, earlier_rows, rows, states
 from tests.first_release import ARCHIVE, unpack
 from tests.release.releases import digests
 from tests.stores import overwrite
@@ -27,7 +27,7 @@ def old(tmp_path, shared_cluster):
 def test_reading_writes_nothing(cli, old):
     store, before = old / "store", digests(old)
     assert store_format(open_location(store)) == 2
-    assert states(cli, store) == CURRENT
+    assert states(cli, store) == CURRENT | {"sylver": "unfinished"}
     assert read_table("sylver_census", store).positions.tolist() == [1, 2, 4, 7, 12, 23]
     assert cli("verify", store).status == cli("verify", old / "release/2").status == 0
     assert digests(old) == before
@@ -39,9 +39,10 @@ def test_a_run_reuses_all_and_leaves_only_parquet_in_the_tables(cli, old, has_ma
     data = digests(store, "shards")
     if not has_marker:
         (store / MARKER).unlink()
-    assert cli("run", *STUDIES, "--store", store, "--json").json["computed"] == 0
+    assert cli("run", *STUDIES, "--store", store, "--json").json["computed"] == NEW_SHARDS
     assert store_format(open_location(store)) == FORMAT
-    assert (rows(store), digests(store, "shards")) == (before, data)
+    assert earlier_rows(store) == before
+    assert digests(store, "shards").items() > data.items()
     for name, found in before.items():
         assert pl.read_parquet(store / "tables" / name).height == len(found)
     assert states(cli, store) == CURRENT

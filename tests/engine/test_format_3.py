@@ -9,7 +9,7 @@ from cgtatlas import read_table
 from cgtatlas.store.address import open_location
 from cgtatlas.store.manifest import FORMAT, TableManifest
 from cgtatlas.store.root import store_format
-from tests.engine.test_format_1 import rows, states
+from tests.engine.test_format_1 import NEW_SHARDS, earlier_rows, rows, states
 from tests.first_release import ARCHIVE, unpack
 from tests.release.releases import digests
 from tests.stores import overwrite
@@ -25,7 +25,7 @@ def old(tmp_path, shared_cluster):
 def test_filters_work_on_it_as_it_is(cli, old):
     before = digests(old)
     assert store_format(open_location(old / "store")) == 3
-    assert states(cli, old / "store") == CURRENT
+    assert states(cli, old / "store") == CURRENT | {"sylver": "unfinished"}
     for place in (old / "store", old / "release/3"):
         assert len(read_table("sylver_positions", place, filters={"genus": 5})) == 12
         assert cli("verify", place).status == 0
@@ -34,9 +34,10 @@ def test_filters_work_on_it_as_it_is(cli, old):
 
 def test_a_run_reuses_all_and_adds_the_bounds(cli, old):
     store, before, data = old / "store", rows(old / "store"), digests(old / "store", "shards")
-    assert cli("run", *CURRENT, "--store", store, "--json").json["computed"] == 0
+    assert cli("run", *CURRENT, "--store", store, "--json").json["computed"] == NEW_SHARDS
     assert store_format(open_location(store)) == FORMAT
-    assert (rows(store), digests(store, "shards")) == (before, data)
+    assert earlier_rows(store) == before
+    assert digests(store, "shards").items() > data.items()
     assert cli("verify", store).status == 0
     table = TableManifest.read(open_location(store), "sylver_positions")
     genera = [table.bounds[part.sha256]["genus"] for part in table.parts]
@@ -51,5 +52,7 @@ def test_a_part_that_was_damaged_before_the_upgrade_gets_its_bounds_when_mended(
 
 
 def test_its_release_seeds_a_store(cli, old):
-    assert cli("seed", old / "release/3", "--store", old / "seeded", "--json").json["computed"] == 0
+    seeded = cli("seed", old / "release/3", "--store", old / "seeded", "--json").json
+    assert seeded["computed"] == NEW_SHARDS
+    assert earlier_rows(old / "seeded")["sylver_lost"] == rows(old / "store")["sylver_lost"]
     assert states(cli, old / "seeded") == CURRENT

@@ -7,6 +7,11 @@ POSITIONS = [
     37396, 62194, 103246, 170963, 282828, 467224, 770832, 1270267, 2091030, 3437839, 5646773,
     9266788, 15195070, 24896206,
 ]
+POSITIONS_OF_GENUS_38 = 290939807
+# OEIS A094366, to genus 30. With two generators, the Frobenius number is twice the genus less 1.
+TWO_GENERATORS = [
+    1, 1, 2, 2, 1, 3, 2, 1, 3, 3, 1, 4, 2, 2, 4, 3, 1, 3, 2, 2, 4, 3, 1, 5, 3, 2, 4, 3, 1, 6,
+]
 # These two come from two unrelated programs that agree.
 LOST = [
     1, 0, 1, 0, 6, 0, 15, 1, 34, 11, 94, 46, 262, 81, 615, 239, 1620, 711, 3884, 2012, 10011,

@@ -101,7 +101,8 @@ def missing(store, **options):
 
 def test_one_more_genus_plans_only_that_genus(stored):
     stored.study("sylver")
-    *parts, totals = missing(stored.store, max_genus=31)
+    *parts, totals, generators = missing(stored.store, max_genus=31)
+    assert generators.params["genera"] == [31]
     assert {shard.params["genus"] for shard in parts} == {31}
     assert totals.name == "census of genus 31"
     assert [shard.name for shard in missing(stored.store, rows_genus=21)] == [
