@@ -57,7 +57,7 @@ def test_a_users_edit_of_a_kernel_redoes_that_study_alone_and_says_so(edited):
     assert command("status")["sylver"]["state"] == "outdated"
     less = command("run", "sylver", "--max-genus", "5", "--dry-run")["sylver"]
     assert "replaced by what this run asks for" in less["notes"][0]
-    assert less["computed"] + less["reused"] == 12
+    assert less["computed"] + less["reused"] == 13
 
 
 def test_harmless_edits_redo_no_table(edited):
@@ -87,7 +87,7 @@ def test_what_the_released_code_stored_outlasts_a_small_run_of_an_edit(
     with monkeypatch.context() as patch:
         patch.setattr(plan, "step_code", lambda step: f"edited {code(step)}")
         assert "its code has changed" in cli("gc", "--yes", "--store", store).out
-        assert build("sylver", store, max_genus=3).computed == 8
+        assert build("sylver", store, max_genus=3).computed == 9
         assert cli("gc", "--yes", "--store", store, "--json").json["files"] == []
         build("sylver", store)
         assert cli("gc", "--store", store, "--json").json["unclaimed"]["sylver"]["stages"] == {

@@ -96,7 +96,7 @@ def test_a_dry_run_says_why_and_writes_nothing(cli, build, tmp_path):
     store = build("sylver", max_genus=8).store
     before = sorted(store.rglob("*"))
     answer = cli("run", "sylver", "--max-genus", 9, "--dry-run", "--store", store)
-    assert "sylver: 4 to compute, 16 to reuse" in answer.out
+    assert "sylver: 5 to compute, 16 to reuse" in answer.out
     assert "2 not computed yet" in answer.out
     assert "2 inputs changed" in answer.out
     assert sorted(store.rglob("*")) == before

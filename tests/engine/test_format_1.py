@@ -165,7 +165,7 @@ def test_a_read_only_copy_serves_every_reader(cli, old):
     assert cli("claims", "--store", store, "--json").json
     publish_tables(store, old / "again")
     assert cli("verify", old / "again/1").status == 0
-    assert contents(old / "again/1").keys() >= {"sylver_census", "sylver_lost"}
+    assert read_table("sylver_lost", old / "again/1").equals(read_table("sylver_lost", store))
     assert digests(store) == before
 
 

@@ -64,11 +64,11 @@ def test_an_interrupted_run_outlasts_a_smaller_one_and_gc(command, client, store
     assert "max_genus=9 (tables: 5)" in command("status").out
 
     smaller = command("run", "sylver", "--max-genus", 6, "--json")
-    assert (smaller.json["computed"], genus(store)) == (2, 6)
+    assert (smaller.json["computed"], genus(store)) == (3, 6)
     assert "earlier runs asked for more; `cgtatlas run sylver` does it" in smaller.err
     command("gc", "--yes")
-    assert sum(path not in shard_files(store) for path in shards) == 2  # The totals to genus 5.
-    assert (command("run", "sylver", "--json").json["computed"], genus(store)) == (2, 9)
+    assert sum(path not in shard_files(store) for path in shards) == 3  # The totals to genus 5.
+    assert (command("run", "sylver", "--json").json["computed"], genus(store)) == (3, 9)
 
 
 def test_a_run_that_is_killed_as_it_commits_is_unfinished(command, store):
@@ -253,7 +253,7 @@ def test_a_forgotten_study_keeps_its_shards_until_gc(command, store):
     assert (contents(store), command("verify").status) == ({}, 0)
     assert command(*words).json["computed"] == 0
     command("forget", "sylver")
-    assert "sylver: 12 shards" in command("gc").out
+    assert "sylver: 13 shards" in command("gc").out
     assert list(store.glob("shards/*/*")) == list(store.glob("studies/*")) == []
 
 
@@ -270,11 +270,11 @@ def test_gc_keeps_finished_shards_that_nobody_let_go(command, store, copied_in):
     told = command("gc").out
     assert "--yes removes them" in told and "Kept all of nim" in told
     assert shard_files(store) == copied_in
-    assert "sylver: 4 shards" in command("gc", "--yes").out
+    assert "sylver: 5 shards" in command("gc", "--yes").out
     assert len(shard_files(store)) == len(copied_in) - 4
 
 
-@pytest.mark.parametrize(("reply", "removed"), [("n", 0), ("y", 4)])
+@pytest.mark.parametrize(("reply", "removed"), [("n", 0), ("y", 5)])
 def test_on_a_terminal_gc_asks(store, copied_in, reply, removed):
     try:
         keyboard, terminal = pty.openpty()

@@ -117,7 +117,7 @@ def test_a_store_takes_the_next_release_and_keeps_its_own_work(cli, build, tmp_p
     publish_tables(build("sylver", theirs, max_genus=8).store, tmp_path, "1.1")
     seeded = cli("seed", tmp_path / "1.1", "--store", mine, "--json").json
     # The counts and rows of three genera, and two totals.
-    assert (seeded["studies"]["sylver"]["taken"], seeded["computed"]) == (8, 0)
+    assert (seeded["studies"]["sylver"]["taken"], seeded["computed"]) == (9, 0)
     assert contents(mine).items() > contents(theirs).items()
     before = digests(mine)
     assert cli("seed", tmp_path / "1.0", "--store", mine).status == 0
@@ -143,7 +143,7 @@ def test_an_unfinished_source_gives_its_goal_and_its_shards(cli, build, client, 
     assert options(cli, tmp_path / "a") == options(cli, tmp_path / "b")
     assert contents(tmp_path / "a") == contents(tmp_path / "b") == contents(mine)
     assert cli("gc", "--yes", "--store", tmp_path / "a").status == 0
-    assert build("sylver", tmp_path / "a").computed == 2
+    assert build("sylver", tmp_path / "a").computed == 3
 
 
 def test_two_samples_are_not_mixed(cli, build, tmp_path):

@@ -137,7 +137,7 @@ def test_it_runs_after_the_study_that_it_reads_and_follows_that(cli, computed, s
     forecast = cli("run", *UNIQUE, "--dry-run", "--json").json["studies"]
     assert list(forecast) == ["sylver", "unique_moves"]
     assert forecast["unique_moves"]["has_more_stages"]
-    assert computed(*UNIQUE, "--max-genus", 6) == {"sylver": 14, "unique_moves": 6}
+    assert computed(*UNIQUE, "--max-genus", 6) == {"sylver": 15, "unique_moves": 6}
     assert read_table("unique_moves").to_numpy().tolist() == expected_rows()
 
     computed("sylver", "--max-genus", 8)

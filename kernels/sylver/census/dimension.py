@@ -1,59 +1,56 @@
 """How many minimal generators a stored position has, without listing them.
 
-The generators are among the m numbers that are m or the least positive element of another residue
-class modulo m. Each of those above 2m is m more than a gap, and is a generator unless it is a sum
-of two elements above m.
+The generators are among m numbers: the least positive element of each residue class modulo m.
+Each of those above 2m is m more than a gap, and is a generator unless it is a sum of two elements
+above m. From its highest bit down, a word of gaps or elements starts at m, and one of sums at 2m.
 """
 
 from cgtatlas.kernels.bits import leading_zeros, popcount
 from cgtatlas.kernels.jit import helper, inlined, kernel
 from cgtatlas.kernels.sylver.census.tree import LAST_KEY
 from cgtatlas.kernels.sylver.census.trie import Words
-from cgtatlas.kernels.sylver.census.words import at, reverse_bits, shift_down
+from cgtatlas.kernels.sylver.census.words import at, shift_down
 
-_FIRST_TERMS = 4
-"""So many elements nearly always show every sum, and take no branch."""
+_WIDE = -1
+"""Marks the rare position whose gaps reach past m + 63."""
 
 
 @inlined
-def _narrow(gaps: int, multiplicity: int) -> int:
-    """The count, where bit j of `gaps` is for m + j. Bit j of the other words is for 2m + j."""
-    elements = ~gaps
-    least = gaps & ~shift_down(gaps, multiplicity)
-    unmet, terms = least, elements
-    while True:
-        for _ in range(_FIRST_TERMS):
-            terms &= terms - 1
-            term = terms & -terms
-            unmet &= ~(elements * term)
-        # A sum that is left has two larger terms, so it lies above twice this one.
-        if not unmet & -(term * term):
-            return multiplicity - popcount(least ^ unmet)
+def _from_multiplicity(low: int, high: int) -> tuple[int, int, int]:
+    """m, and the two words of gaps from there on."""
+    places = leading_zeros(~low & LAST_KEY | 1)
+    return places + 1, low << places | shift_down(high, 63 - places), high << 1 << places
 
 
 @helper
-def _wide(low: int, high: int, multiplicity: int) -> int:
-    """The same for two words of gaps."""
-    low_least = low & ~(shift_down(low, multiplicity) | high << (-multiplicity & 63))
-    high_least = high & ~shift_down(high, multiplicity)
-    low_sums = high_sums = 0
-    for term in range(1, 64):
-        if not low >> term & 1:
-            low_sums |= ~low << term
-            high_sums |= ~high << term | shift_down(~low, 64 - term)
-    return multiplicity - popcount(low_least & low_sums) - popcount(high_least & high_sums)
+def _wide(multiplicity: int, near: int, far: int) -> int:
+    """The count for any position."""
+    near_sums = far_sums = 0
+    terms = ~near & LAST_KEY
+    while terms:
+        term = leading_zeros(terms)
+        terms ^= 1 << (63 - term)
+        near_sums |= shift_down(~near, term)
+        far_sums |= shift_down(~far, term) | ~near << (64 - term)
+    near_sums &= near & ~(near << multiplicity | shift_down(far, 64 - multiplicity))
+    far_sums &= far & ~(far << multiplicity)
+    return multiplicity - popcount(near_sums) - popcount(far_sums)
 
 
 @kernel
 def count_generators(low: Words, high: Words, counts: Words, tally: Words) -> None:
     """Fill `counts` for the positions with these two stored words, and add each to `tally`."""
+    # With no branch and a fixed inner length, LLVM makes this loop one of vector operations.
     for row in range(len(low)):
-        first, second = low[row], high[row] << 1
-        multiplicity = min(leading_zeros(~first & LAST_KEY) + 1, 64)
-        places = (multiplicity - 1) & 63
-        near = reverse_bits(first << places | shift_down(shift_down(second, 1), 63 - places))
-        far = second << places
-        count = _wide(near, reverse_bits(far), multiplicity) if far else _narrow(near, multiplicity)
-        counts[row] = count
+        multiplicity, near, far = _from_multiplicity(low[row], high[row])
+        sums = 0
+        for term in range(1, 32):
+            sums |= shift_down(~near, term) & (~near << term >> 63)
+        count = multiplicity - popcount(sums & near & ~(near << 1 << (multiplicity - 1)))
+        counts[row] = _WIDE if far else count
+    for row in range(len(low)):
+        if counts[row] == _WIDE:
+            multiplicity, near, far = _from_multiplicity(low[row], high[row])
+            counts[row] = _wide(multiplicity, near, far)
         # Words that are no position's must not write outside the tally.
-        tally[at(max(count, 0))] += 1
+        tally[at(max(counts[row], 0))] += 1

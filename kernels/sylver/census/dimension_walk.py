@@ -31,7 +31,8 @@ FRAME = np.dtype(
         )
     ]
 )
-PROGRESS = np.dtype([("depth", "i8"), ("turn", "i8")])
+PROGRESS = np.dtype([("depth", "i8"), ("turn", "i8"), ("room", "i8")])
+NO_LIMIT = 2**62
 
 _SUBSETS = np.array([[comb(n, k) for n in range(65)] for k in range(64)], np.int64)
 _STEPS = 2**22
@@ -57,7 +58,7 @@ def start_walk(genus: int, part: int = 0, parts: int = 1, cut: int = 0) -> Walk:
     # The natural numbers, with F taken as 0.
     for name in ("multiplicity", "generators", "strong", "offsets"):
         frames[name][0] = 1
-    progress["turn"] = part
+    progress["turn"], progress["room"] = part, NO_LIMIT
     return Walk(genus, parts, cut, progress, frames, _SUBSETS, np.zeros(65, np.int64))
 
 
@@ -78,9 +79,13 @@ def _may_be_strong(generators: int, offsets: int, mirror: int, steps: int) -> in
 
 @kernel
 def walk_on(walk: Walk) -> None:
-    """Add to `counts`, for a while. The walk is over when the depth is -1."""
+    """Add to `counts` for a while, or until more than `room` positions have been added.
+
+    Then the last to be added were the subsets of the generators of `frames[depth + 1]`. At depth
+    -1 the walk is over, and must not go on.
+    """
     frames, subsets, counts, progress = walk.frames, walk.subsets, walk.counts, walk.progress[0]
-    depth, turn = progress.depth, progress.turn
+    depth, turn, room = progress.depth, progress.turn, progress.room
     for _ in range(_STEPS):
         frame, steps = frames[at(depth)], walk.genus - depth
         is_shared = frame.frobenius - frame.multiplicity < walk.cut
@@ -88,8 +93,8 @@ def walk_on(walk: Walk) -> None:
             free = popcount(frame.generators)
             found = choose(is_shared and turn != 0, 0, subsets[at(steps), at(free)])
             counts[at(max(frame.kept + free - steps, 0))] += found
-            depth -= 1
-            if depth < 0:
+            depth, room = depth - 1, room - found
+            if depth < 0 or room < 0:
                 break
             continue
         bit, kept = trailing_zeros(frame.generators), frame.kept
@@ -111,16 +116,21 @@ def walk_on(walk: Walk) -> None:
         offsets = shift_down(elements, multiplicity - 1) | 1
         strong = _may_be_strong(generators, offsets, mirror, steps)
         # One step from the end, with a second left element, `strong` is exact.
-        if (strong == 0) | ((steps == 1) & (offsets != 1)):
+        is_counted = (strong == 0) | ((steps == 1) & (offsets != 1))
+        if is_counted:
             if is_mine:
                 free, gaining = popcount(generators), popcount(strong)
-                place = max(kept + free - steps, 0)
-                counts[at(place)] += subsets[at(steps), at(free)] - gaining
+                place, found = max(kept + free - steps, 0), subsets[at(steps), at(free)]
+                counts[at(place)] += found - gaining
                 counts[at(min(place + 1, 64))] += gaining
-            continue
-        depth += 1
-        child = frames[at(depth)]
+                room -= found
+            if room >= 0:
+                continue
+        child = frames[at(depth + 1)]
         child.gaps, child.mirror, child.generators = gaps, mirror, generators
         child.frobenius, child.multiplicity = frobenius, multiplicity
         child.kept, child.strong, child.offsets = kept, strong, offsets
-    progress.depth, progress.turn = depth, turn
+        if is_counted:
+            break
+        depth += 1
+    progress.depth, progress.turn, progress.room = depth, turn, room
