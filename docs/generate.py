@@ -5,6 +5,7 @@ from pathlib import Path
 from cgtatlas.flows.planning.goal import profile_params
 from cgtatlas.flows.planning.registry import load_study, study_names
 from cgtatlas.schemas.claims import CLAIMS
+from cgtatlas.schemas.sylver.derived import DERIVED_COLUMNS
 
 NOTICE = "<!-- Written by `make docs` from the declarations. Edit those, not this page. -->"
 
@@ -39,14 +40,18 @@ def tables_page() -> str:
         "# Tables",
         "",
         "Each is a Parquet dataset in `STORE/tables/NAME`. A type that ends in `?` may be null.",
+        "A *derived* column is in no file: `cgtatlas table` and `read_table` compute it when it is",
+        "named as a column or in a filter.",
     ]
     for table in [*(t for name in study_names() for t in load_study(name).tables), CLAIMS]:
         key = ", ".join(f"`{name}`" for name in table.key)
         lines += ["", f"## {table.name}", "", f"{table.description} Key: {key}.", ""]
         lines += [_row("Column", "Type", "Meaning"), _row(*["---"] * 3)]
-        for column in table.columns:
+        derived = DERIVED_COLUMNS.get(table.name, ())
+        for column in (*table.columns, *derived):
             choices = ", ".join(f"`{choice}`" for choice in column.choices)
             meaning = column.description + (f" One of {choices}." if choices else "")
+            meaning = "*Derived.* " * (column in derived) + meaning
             lines.append(
                 _row(f"`{column.name}`", f"`{column.type}{'?' * column.nullable}`", meaning)
             )

@@ -14,6 +14,7 @@ from .flows.essay import facts as facts
 from .flows.essay import figure as figure
 from .flows.options import extent as extent
 from .flows.options import setting as setting
+from .flows.reading import read_table as read_table
 from .flows.study import Shard as Shard
 from .flows.study import Stage as Stage
 from .flows.study import Step as Step
@@ -27,7 +28,6 @@ from .partizan.game import Game as Game
 from .schemas.table import Column as Column
 from .schemas.table import Table as Table
 from .shard import ShardResult as ShardResult
-from .store.tables import read_table as read_table
 from .subtraction.game import SubtractionGame as SubtractionGame
 from .sylver.census.generators import generators_of as generators_of
 from .sylver.census.generators import with_generators as with_generators

@@ -8,6 +8,7 @@ from types import SimpleNamespace
 from typing import Any, TextIO
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 _FORMULA_SIGNS = ("=", "+", "-", "@", "\t", "\r")
 # A negative number or game value, such as -1/2* or +-1, can call nothing and refer to nothing.
@@ -29,19 +30,24 @@ def _cell(value: Any) -> Any:
     return f"'{value}" if is_formula and not _MATHEMATICS.fullmatch(value) else _plain(value)
 
 
+def _cells(column: pa.ChunkedArray) -> Iterable[Any]:
+    kind = column.type
+    is_integers = pa.types.is_list(kind) and pa.types.is_integer(kind.value_type)
+    if is_integers and not pc.list_flatten(column).null_count:
+        # The same text as `list_text` gives, many times sooner.
+        items = pc.binary_join(column.cast(pa.list_(pa.string())), ", ")
+        return list(pc.binary_join_element_wise("[", items, "]", "").to_pylist())
+    values: list[Any] = column.to_pylist()
+    return values if pa.types.is_integer(kind) else map(_cell, values)
+
+
 def write_csv(pieces: Iterable[pa.Table], file: TextIO) -> None:
     """Lists are JSON. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     writer = csv.writer(file, lineterminator="\n")
     for index, rows in enumerate(pieces):
         if index == 0:
             writer.writerow(rows.column_names)
-        columns = [
-            column.to_pylist()
-            if pa.types.is_integer(column.type)
-            else map(_cell, column.to_pylist())
-            for column in rows.columns
-        ]
-        writer.writerows(zip(*columns, strict=True))
+        writer.writerows(zip(*map(_cells, rows.columns), strict=True))
 
 
 def csv_lines(columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> list[str]:

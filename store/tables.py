@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -17,7 +16,6 @@ from cgtatlas.store.filters import Filters, conditions_of
 from cgtatlas.store.location import DamagedFileError, Location, MissingFileError
 from cgtatlas.store.manifest import MANIFESTS, TableManifest, table_path
 from cgtatlas.store.records import StudyRecord
-from cgtatlas.store.release import open_readable
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -88,21 +86,3 @@ def exact_frame(rows: pa.Table) -> pd.DataFrame:
             kind = pd.Series([], dtype=field.type.to_pandas_dtype()).convert_dtypes().dtype
             frame[field.name] = rows[field.name].to_pandas(types_mapper={field.type: kind}.get)
     return frame
-
-
-def read_table(
-    name: str,
-    store: str | os.PathLike[str] = "atlas",
-    *,
-    columns: str | Sequence[str] | None = None,
-    filters: Filters | None = None,
-) -> pd.DataFrame:
-    """A table of a store or a release, as a DataFrame. Raises `StoreError` if it is damaged.
-
-    `filters` is as in `{"genus": 10}` or `[("genus", "<=", 10)]`. Parts that cannot match are
-    not read.
-    """
-    import pyarrow as pa
-
-    wanted = [columns] if isinstance(columns, str) else columns
-    return exact_frame(pa.concat_tables(read_batches(open_readable(store), name, wanted, filters)))

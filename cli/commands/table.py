@@ -52,13 +52,20 @@ def command(
     output: str | None,
     store: str,
 ) -> None:
-    """Print the table NAME. `cgtatlas status` lists the tables."""
+    """Print the table NAME. `cgtatlas status` lists the tables.
+
+    --columns and --where may also name derived columns, which are not printed by default:
+    generators and generator_count of sylver_lost, and generator_count of sylver_positions.
+
+    \b
+      cgtatlas table sylver_lost --columns genus,generators --where 'generator_count<=4'
+    """
     from itertools import chain
 
     from cgtatlas.base.output_file import kind_of
+    from cgtatlas.flows.reading import read_pieces
     from cgtatlas.store.release import open_readable
     from cgtatlas.store.spreadsheet import write_csv, write_json
-    from cgtatlas.store.tables import read_batches
 
     suffix = kind_of(Path(output or ""))
     form = form or (suffix if suffix in _FORMATS else "csv")
@@ -66,7 +73,7 @@ def command(
         raise click.UsageError("a workbook is not text; name a file with --output")
     wanted = list(dict.fromkeys(columns.replace(",", " ").split())) if columns else None
     location = open_readable(store)
-    pieces = read_batches(location, name, wanted, where)
+    pieces = read_pieces(location, name, wanted, where)
     # Reading one piece first lets a refusal come before any output.
     heading = next(pieces)
     pieces = _first_rows(chain([heading], pieces), limit)
@@ -75,7 +82,7 @@ def command(
             from cgtatlas.cli.progress import shown_progress
             from cgtatlas.store.workbook import MAX_ROWS, write_xlsx
 
-            counted = read_batches(location, name, heading.column_names[:1], where)
+            counted = read_pieces(location, name, heading.column_names[:1], where)
             most = MAX_ROWS + 1 if limit is None else min(limit, MAX_ROWS + 1)
             total = sum(rows.num_rows for rows in _first_rows(counted, most))
             with shown_progress() as watcher:
