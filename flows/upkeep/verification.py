@@ -1,8 +1,12 @@
 """Checking and mending a store together with its figures and site."""
 
-from dataclasses import dataclass, field
+from __future__ import annotations
 
-from cgtatlas.base.errors import InputError
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+from cgtatlas.base.errors import InputError, StoreError
 from cgtatlas.figures import report
 from cgtatlas.flows.cluster.client import Cluster
 from cgtatlas.flows.opening import for_writing, previewed
@@ -19,6 +23,9 @@ from cgtatlas.store.release import is_release, open_readable
 from cgtatlas.store.seedings import PARENTS, SEEDINGS, unfinished_seedings
 from cgtatlas.store.verify import audit_store
 
+if TYPE_CHECKING:
+    from cgtatlas.flows.upkeep.census_audit import CensusAudit, Sample
+
 
 @dataclass(frozen=True)
 class Verdict:
@@ -28,6 +35,8 @@ class Verdict:
     repaired: dict[str, str] = field(default_factory=dict)
     computed: int = 0
     is_release: bool = False
+    audit: CensusAudit | None = None
+    """None unless one was asked for, and the files are whole."""
 
 
 def _problems(location: Location, watcher: Watcher) -> dict[str, str]:
@@ -49,9 +58,33 @@ def _unmendable(location: Location) -> dict[str, str]:
 
 
 def verify(
+    url: str,
+    repair_on: Cluster | None,
+    watcher: Watcher,
+    orchestrator: Orchestrator,
+    sample: Sample | None = None,
+) -> Verdict:
+    """Check a store or a release, and mend a store if told where to compute.
+
+    With `sample`, go on to solve some of its census again.
+    """
+    if sample is None:
+        return _verify_files(url, repair_on, watcher, orchestrator)
+    from cgtatlas.flows.upkeep.census_audit import audit_census, check_request
+
+    # Hashing a large store takes long, so a refusal comes first. Damage is named below.
+    with suppress(StoreError):
+        check_request(open_readable(url), sample)
+    verdict = _verify_files(url, repair_on, watcher, orchestrator)
+    if verdict.problems:
+        watcher.note("The census is not audited while a file is damaged.")
+        return verdict
+    return replace(verdict, audit=audit_census(open_readable(url), sample, watcher))
+
+
+def _verify_files(
     url: str, repair_on: Cluster | None, watcher: Watcher, orchestrator: Orchestrator
 ) -> Verdict:
-    """Check a store or a release, and mend a store if told where to compute."""
     location = open_location(url)
     if is_release(location):
         if repair_on:
