@@ -271,7 +271,7 @@ def test_gc_keeps_finished_shards_that_nobody_let_go(command, store, copied_in):
     assert "--yes removes them" in told and "Kept all of nim" in told
     assert shard_files(store) == copied_in
     assert "sylver: 5 shards" in command("gc", "--yes").out
-    assert len(shard_files(store)) == len(copied_in) - 4
+    assert len(shard_files(store)) == len(copied_in) - 5
 
 
 @pytest.mark.parametrize(("reply", "removed"), [("n", 0), ("y", 5)])

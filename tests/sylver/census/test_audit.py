@@ -2,11 +2,13 @@ import shutil
 import threading
 from collections import Counter
 
+import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
 from cgtatlas import read_table
 from cgtatlas.flows.progress import StoppedError, Watcher
+from cgtatlas.flows.release import compact
 from cgtatlas.flows.upkeep import census_audit
 from cgtatlas.flows.upkeep.census_audit import Sample, audit_census
 from cgtatlas.flows.upkeep.lost_rows import LostRows
@@ -188,6 +190,19 @@ def test_rows_are_picked_and_found_without_reading_other_parts(stored, tmp_path)
             overwrite(part, b"PAR1")
     lost = LostRows(open_location(tmp_path), 29)
     assert lost.read([0], {keys[-1]}, lambda *_: None) == ({0: keys[0]}, {keys[-1]})
+
+
+def test_a_release_in_many_row_groups_gives_the_same_rows(store, tmp_path, monkeypatch):
+    def in_fives(pieces):
+        rows = pa.concat_tables(pieces)
+        return (rows.slice(start, 5) for start in range(0, rows.num_rows, 5))
+
+    monkeypatch.setattr(compact, "_row_groups", in_fives)
+    publish_tables(store, tmp_path)
+    lost, keys = LostRows(open_readable(tmp_path / "1"), GENUS), list(map(naive.stored_words, LOST))
+    sought = {*keys[::3], *map(naive.stored_words, WON)}
+    picked, found = lost.read(range(lost.count), sought, lambda *_: None)
+    assert (picked, found) == (dict(enumerate(keys)), set(keys[::3]))
 
 
 def test_damage_is_named_first_and_a_repair_is_audited(cli, store, tmp_path, shared_cluster):
