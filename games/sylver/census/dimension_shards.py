@@ -32,13 +32,14 @@ def position_counts(
 
 def _lost_counts(context: ShardContext, genera: Sequence[int]) -> dict[int, Words]:
     tallies = {genus: np.zeros(65, np.int64) for genus in genera}
-    # Each input has one genus, and its facts tell that sooner than its rows would.
-    pieces = context.parts("counts", LOST, LOST.key)
-    for facts, piece in zip(context.facts("counts"), pieces, strict=True):
-        for rows in piece.to_batches():
+    # No piece has two genera. Reading is most of the cost, so a known genus is not read.
+    is_known = len(genera) == 1
+    for piece in context.parts("counts", LOST, LOST.key if is_known else None):
+        for rows in (rows for rows in piece.to_batches() if rows.num_rows):
             context.pause()
-            low, high = (column.to_numpy() for column in rows.columns)
-            count_generators(low, high, np.empty(len(low), np.int16), tallies[facts["genus"]])
+            genus = genera[0] if is_known else rows["genus"][0].as_py()
+            low, high = (rows[name].to_numpy() for name in LOST.key)
+            count_generators(low, high, np.empty(len(low), np.int16), tallies[genus])
     return tallies
 
 
