@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from cgtatlas.estimate import Estimate
 from cgtatlas.flows.options import extent
 from cgtatlas.flows.study import Earlier, NotComputedYetError, Params, Shard, Stage, Step, Study
+from cgtatlas.flows.sylver_generators import generator_shards
 from cgtatlas.schemas.sylver import census as tables
 from cgtatlas.store.manifest import ShardManifest
 from cgtatlas.sylver.census import layout, needs
@@ -26,6 +27,8 @@ _CENSUS = Step(
     name="sylver.census",
 )
 _GRUNDY = Step(f"{_HOME}.totals:grundy_values", tables.GRUNDY, name="sylver.grundy")
+_TALLY = Step(f"{_HOME}.dimension_shards:tally", tables.BY_GENERATORS, name="sylver.generators")
+_SUMS = Step(f"{_HOME}.dimension_shards:totals", tables.BY_GENERATORS, name="sylver.generator_sums")
 
 _LAST_GENUS_PLANNED_AHEAD = 50
 """Later ones have so many shards that listing them all would hold up a refusal or a status."""
@@ -95,13 +98,14 @@ def _plan(params: Params, earlier: Earlier) -> Iterator[Stage]:
     rows = _small(_SMALL_ROWS, "rows", "stores_tree", rows_genus, LAST_SMALL_ROWS_GENUS, _ROW_COST)
     yield Stage("small genera", counts + rows)
     trie, tree = counts[-1:], rows[-1:]
+    by_genus = {shard.params["genus"]: [shard] for shard in counts}
     totals = [Shard(_CENSUS, "census of the small genera", inputs={"parts": counts})]
     for genus in range(LAST_SMALL_ROWS_GENUS + 1, max_genus + 1):
         new_counts, new_rows = [], []
         if genus > _LAST_GENUS_PLANNED_AHEAD and not all(shard.manifest for shard in trie):
             raise NotComputedYetError(f"genus {genus - 1}")
         if genus > LAST_SMALL_GENUS:
-            trie = new_counts = _counts(genus, coarse_to, trie)
+            trie = new_counts = by_genus[genus] = _counts(genus, coarse_to, trie)
             totals.append(Shard(_CENSUS, f"census of genus {genus}", inputs={"parts": new_counts}))
         if genus <= rows_genus:
             parts = layout.rows_parts(genus)
@@ -110,7 +114,10 @@ def _plan(params: Params, earlier: Earlier) -> Iterator[Stage]:
         if new_counts or new_rows:
             yield Stage(f"genus {genus}", new_counts + new_rows)
     totals.append(Shard(_GRUNDY, "Grundy values", inputs={"parts": rows}))
-    yield Stage("totals", totals)
+    tallies, sums = generator_shards(_TALLY, _SUMS, by_genus)
+    yield Stage("totals", totals + tallies)
+    if sums:
+        yield Stage("totals by generators", sums)
 
 
 def _measured_part(shard: ShardManifest) -> needs.Part:
@@ -126,8 +133,10 @@ def _estimate(params: Params, stored: Sequence[Shard], workers: int) -> Estimate
 
     census = left(needs.CENSUS, _COUNT, params["max_genus"])
     rows = left(needs.ROWS, _ROWS, _rows_genus(params))
+    tallied = {genus for s in stored if s.step == _TALLY for genus in s.params["genera"]}
+    tallies = needs.tally_seconds(set(range(1, params["max_genus"] + 1)) - tallied)
     return Estimate(
-        cpu_seconds=census.cpu_seconds + rows.cpu_seconds,
+        cpu_seconds=census.cpu_seconds + rows.cpu_seconds + tallies,
         memory_bytes=max(census.memory_bytes, rows.memory_bytes),
         disk_bytes=census.disk_bytes + rows.disk_bytes,
         basis=max(census, rows, key=lambda need: need.cpu_seconds).basis,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -100,6 +100,11 @@ class Work:
             return self.typical, "from a typical server, until this store has gone further"
         base = {genus: known[genus] for genus in (last - 1, last)}
         return base, f"from genus {last - 1} and {last} in this store"
+
+
+def tally_seconds(genera: Iterable[int]) -> float:
+    """For `sylver_by_generators`, which takes about this long at genus 40 on a typical server."""
+    return sum(2.5 * layout.GROWTH ** (genus - 40) for genus in genera)
 
 
 def _census_bytes(sizes: Sequence[Size], shares: Sequence[float]) -> float:
