@@ -25,13 +25,18 @@ NAMES = sorted(
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     help="A folder with the C programs to compare with.",
 )
-def main(names: tuple[str, ...], long: bool, baselines: Path | None) -> None:
+@click.option(
+    "--earlier",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="The command cgtatlas of another release, to compare with.",
+)
+def main(names: tuple[str, ...], long: bool, baselines: Path | None, earlier: Path | None) -> None:
     """Print each measurement beside its target, and exit 1 if one is missed."""
     missed = []
     for name in names or NAMES:
         print(name, flush=True)
         with tempfile.TemporaryDirectory(prefix="cgtatlas-bench-") as scratch:
-            bench = Bench(Path(scratch), long, baselines)
+            bench = Bench(Path(scratch), long, baselines, earlier)
             importlib.import_module(f"benchmarks.{name}").run(bench)
             missed += bench.missed
     if missed:

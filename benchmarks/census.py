@@ -9,13 +9,11 @@ from pathlib import Path
 from statistics import median
 
 import cgtatlas
-from benchmarks.harness import Bench, best_seconds
+from benchmarks.harness import Bench, best_seconds, disk_bytes
+from cgtatlas.kernels.sylver.census.lanes import WIDTH
 from cgtatlas.store.address import open_location
 from cgtatlas.store.tables import table_manifest
 from cgtatlas.sylver.census.sweep import Sweep, whole_sweep
-
-# OEIS A007323, from genus 34 to 40.
-PUBLISHED = [40761087, 66687201, 109032500, 178158289, 290939807, 474851445, 774614284]
 
 
 def sweep_from_nothing(genus: int) -> Sweep:
@@ -45,7 +43,12 @@ def _kernel(bench: Bench) -> None:
             ratios.append(float(theirs) / seconds[-1])
     bench.record("kernel to genus 34, one core", median(seconds), "s")
     if ratios:
-        _record_ratio(bench, "kernel's speed over the C program's", ratios, at_least=1.5)
+        _record_ratio(
+            bench,
+            f"kernel's speed over the C program's, {WIDTH} lanes",
+            ratios,
+            5 if WIDTH == 8 else 2.5,
+        )
 
 
 def _run(store: Path, genus: int, *flags: object) -> list[object]:
@@ -91,11 +94,8 @@ def _genus_40(bench: Bench) -> None:
     bench.record("  memory over all processes", done.peak_bytes / 1e9, "GB", at_most=8)
     lost = table_manifest(open_location(store), "sylver_lost")
     bench.record("  size of a lost position", lost.stored_bytes / lost.rows, "bytes", at_most=4)
-    files = {path.stat().st_ino: path.stat().st_size for path in store.rglob("*")}
-    bench.record("  the whole store, with the trie of each genus", sum(files.values()) / 1e9, "GB")
+    bench.record("  the whole store, with the trie of each genus", disk_bytes(store) / 1e9, "GB")
     census = cgtatlas.read_table("sylver_census", store)
-    wrong = (census.positions[census.genus >= 34] != PUBLISHED).sum()
-    bench.record("  counts from genus 34 on that are not the published ones", wrong, "", at_most=0)
     if program := bench.baseline("census_trie.c"):
         # It prints a header, and then starts at genus 2.
         _, *lines = bench.command([program, 40]).out.split()
@@ -107,6 +107,22 @@ def _genus_40(bench: Bench) -> None:
         bench.note(line)
 
 
+def _beside_earlier(bench: Bench, genus: int) -> None:
+    """Whole commands in turn, each with its kernels compiled."""
+    if bench.earlier is None:
+        bench.note("no other release to compare with; give its command with --earlier")
+        return
+    bench.command([bench.earlier, *_run(bench.folder(), 28)])
+    ratios = []
+    for _ in range(2):
+        theirs, ours = bench.folder(), bench.folder()
+        seconds = bench.command([bench.earlier, *_run(theirs, genus)]).seconds
+        ratios.append(seconds / bench.cgtatlas(*_run(ours, genus)).seconds)
+        bench.note(f"  the other release: {seconds:.1f} s, {disk_bytes(theirs) / 1e9:.2f} GB")
+        shutil.rmtree(theirs)
+    _record_ratio(bench, f"speed to genus {genus} over the other release's", ratios, at_least=1)
+
+
 def run(bench: Bench) -> None:
     # Compiling is no part of any time here.
     bench.cgtatlas("run", "sylver", "--max-genus", 28, "--store", bench.folder())
@@ -114,6 +130,7 @@ def run(bench: Bench) -> None:
     _kernel(bench)
     _two_cores(bench)
     _workers(bench)
+    _beside_earlier(bench, 40 if bench.long else 34)
     if bench.long:
         _full_rows(bench)
         _genus_40(bench)

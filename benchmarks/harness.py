@@ -33,6 +33,12 @@ def _memory_of_tree(process: psutil.Process) -> int:
     return total
 
 
+def disk_bytes(*folders: Path) -> int:
+    """The blocks that they take. Hard links count once."""
+    found = (path.lstat() for folder in folders for path in folder.rglob("*"))
+    return sum({status.st_ino: 512 * status.st_blocks for status in found}.values())
+
+
 def best_seconds(work: Callable[[], object], repeats: int = 3) -> float:
     """The least wall time of several calls."""
     times = []
@@ -49,6 +55,8 @@ class Bench:
     long: bool
     """Whether to include the runs that take minutes."""
     baselines: Path | None
+    earlier: Path | None = None
+    """The command `cgtatlas` of another release, to compare with."""
     missed: list[str] = field(default_factory=list)
 
     def folder(self) -> Path:

@@ -21,4 +21,4 @@ def unpack(folder, file=ARCHIVE):
 
 def first_keys(plan):
     """Sorted, without those of steps that later releases have added."""
-    return sorted(shard.key for shard in plan.shards if "generators" not in shard.step.name)
+    return sorted(shard.key for shard in plan.shards if "sylver.generator" not in shard.step.name)

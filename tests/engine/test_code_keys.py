@@ -91,8 +91,7 @@ def test_what_the_released_code_stored_outlasts_a_small_run_of_an_edit(
         assert cli("gc", "--yes", "--store", store, "--json").json["files"] == []
         build("sylver", store)
         assert cli("gc", "--store", store, "--json").json["unclaimed"]["sylver"]["stages"] == {
-            "generators": 1,
             "small genera": 16,
-            "totals": 2,
+            "totals": 3,
         }
     assert build("sylver", store).computed == 0

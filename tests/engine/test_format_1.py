@@ -19,7 +19,7 @@ from cgtatlas.store.address import open_location
 from cgtatlas.store.folder import Folder
 from cgtatlas.store.lock import LOCK_FILE
 from cgtatlas.store.manifest import read_record, write_record
-from tests.first_release import unpack
+from tests.first_release import first_keys, unpack
 from tests.release.releases import digests, publish_tables
 from tests.stores import contents
 
@@ -208,15 +208,11 @@ def test_a_proof_that_a_smaller_budget_had_hidden_comes_back(cli, old):
 
 
 def test_runs_too_large_to_keep_have_the_same_keys(old, stored, tmp_path):
-    def keys_of(plan):
-        earlier = (s for s in plan.shards if not s.step.name.startswith("sylver.generator"))
-        return digest_of(sorted(shard.key for shard in earlier))
-
     expected = json.loads((old / "keys.json").read_text())
     location = open_location(stored.complete())
     for study in map(load_study, expected["default run"]):
         plan = make_plan(location, study, profile_params(study, "essays"))
-        assert keys_of(plan) == expected["default run"][study.name], study.name
+        assert digest_of(first_keys(plan)) == expected["default run"][study.name], study.name
 
 
 def test_its_proof_is_still_accepted(old):

@@ -167,9 +167,9 @@ def test_a_genus_in_parts_gives_the_same_rows(stored, build, monkeypatch):
 
 def test_each_count_shard_is_read_once_and_the_parts_grow_with_the_genus(tmp_path):
     plan = make_plan(open_location(tmp_path), STUDY, {"max_genus": 50, "rows_genus": 1})
-    (stage,) = (stage for stage in plan.stages if stage.name == "generators")
-    read = [count.key for shard in stage.shards for count in shard.inputs["counts"]]
+    tallies = [shard for shard in plan.shards if shard.step.name == "sylver.generators"]
+    read = [count.key for shard in tallies for count in shard.inputs["counts"]]
     counts = [s.key for s in plan.shards if "sylver_lost" in (t.name for t in s.step.writes)]
     assert sorted(read) == sorted(counts)
-    parts = Counter(shard.params["genera"][-1] for shard in stage.shards)
+    parts = Counter(shard.params["genera"][-1] for shard in tallies)
     assert parts[30] == 1 < parts[40] < parts[45] < 500 < parts[50]
