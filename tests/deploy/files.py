@@ -12,3 +12,8 @@ KUBERNETES = {
     document["kind"]: document
     for document in yaml.safe_load_all((DEPLOY / "kubernetes.yaml").read_text())
 }
+
+
+def parsed(command, words):
+    """The options, as the real command reads them."""
+    return command.make_context("command", list(words)).params

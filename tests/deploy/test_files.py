@@ -3,18 +3,10 @@
 import copy
 import json
 import re
-import runpy
-import shlex
-import ssl
-import subprocess
-import sys
 from importlib.resources import files
-from pathlib import Path
 
-import httpx
 import jsonschema
 import kubernetes_validate
-import psutil
 import pytest
 import yaml
 from distributed.cli import dask_scheduler, dask_worker
@@ -127,40 +119,3 @@ def test_each_deployment_asks_for_a_valid_run(tmp_path):
         )
     assert [name for name, job in jobs.items() if job.has_report] == ["essays", "deep"]
     assert jobs["census"].studies["sylver"](jobs["census"].location).plan.params["max_genus"] == 34
-
-
-def test_a_slurm_job_joins_over_tls(tmp_path, monkeypatch):
-    monkeypatch.syspath_prepend(DEPLOY)
-    launcher = runpy.run_path(str(DEPLOY / "slurm.py"))
-    certificate, key = launcher["write_certificate"](tmp_path / "tls")
-    assert key.stat().st_mode & 0o077 == 0
-    loopback = next(name for name in psutil.net_if_addrs() if name.startswith("lo"))
-    words = ["--interface", loopback, "--cores", "3", "--memory", "6GiB", "--queue", "long"]
-    job = parsed(launcher["main"], [*words, "--log-directory", str(tmp_path)])
-    del job["jobs"], job["arguments"]
-    with launcher["make_cluster"](certificate, key, **job) as cluster:
-        script, address = cluster.job_script(), cluster.scheduler_address
-        assert cluster.security.get_listen_args("scheduler")["ssl_context"].verify_mode == (
-            ssl.CERT_REQUIRED
-        )
-        pages = f"http://127.0.0.1:{cluster.scheduler.http_server.port}"
-        assert httpx.get(f"{pages}/info/main/logs.html", trust_env=False).status_code == 404
-        assert Path(cluster.scheduler.local_directory).is_relative_to(key.parent)
-    assert {"#SBATCH -p long", "#SBATCH --cpus-per-task=3", "#SBATCH --mem=6G"} <= {
-        *script.splitlines()
-    }
-    ask = "import distributed, dask; print(dask.config.get('distributed.worker.http.routes'))"
-    prologue = script.strip().rpartition("\n")[0]
-    check = f'{prologue}\nstat -c %a "$DASK_TEMPORARY_DIRECTORY"\n{sys.executable} -c "{ask}"'
-    assert subprocess.check_output(["bash"], input=check, text=True).split() == ["700", "[]"]
-    worker = parsed(dask_worker.main, shlex.split(script.strip().splitlines()[-1])[3:])
-    assert address.startswith("tls://127.0.0.1:") and worker["scheduler"] == address
-    assert (worker["n_workers"], worker["nthreads"], worker["memory_limit"]) == ("3", 1, "0")
-    assert (worker["tls_key"], worker["dashboard_address"]) == (str(key), "127.0.0.1:0")
-
-
-def test_the_slurm_launcher_refuses_a_wrong_interface(tmp_path):
-    words = [sys.executable, DEPLOY / "slurm.py", "--interface=none0", "--cores=1", "--memory=1GB"]
-    result = subprocess.run(words, capture_output=True, text=True, cwd=tmp_path)
-    assert result.returncode == 2 and "'none0' is not a valid network interface" in result.stderr
-    assert not list(tmp_path.iterdir())
