@@ -21,28 +21,44 @@ x-tls: &tls
   DASK_DISTRIBUTED__SCHEDULER__HTTP__ROUTES: "[]"
   DASK_DISTRIBUTED__WORKER__HTTP__ROUTES: "[]"
 
-x-store: &store
-  CGTATLAS_STORE: s3://cgtatlas/atlas
-  AWS_ENDPOINT_URL: http://s3:9000
-  AWS_REGION: us-east-1
-  AWS_EC2_METADATA_DISABLED: "true"
+x-credentials: &credentials
   AWS_ACCESS_KEY_ID: cgtatlas
   AWS_SECRET_ACCESS_KEY: ${S3_PASSWORD:?put S3_PASSWORD in deploy/.env}
 
+x-store: &store
+  <<: *credentials
+  CGTATLAS_STORE: s3://cgtatlas/atlas
+  AWS_ENDPOINT_URL: http://s3:8333
+  AWS_REGION: us-east-1
+  AWS_EC2_METADATA_DISABLED: "true"
+
 services:
   s3:
-    image: ${S3_IMAGE:-quay.io/minio/minio:RELEASE.2025-01-20T14-49-07Z}
-    command: [server, /data]
-    environment:
-      MINIO_ROOT_USER: cgtatlas
-      MINIO_ROOT_PASSWORD: ${S3_PASSWORD:?put S3_PASSWORD in deploy/.env}
-      MINIO_BROWSER: "off"
-      MINIO_UPDATE: "off"
+    image: ${S3_IMAGE:-chrislusf/seaweedfs:4.18}
+    command:
+      - server
+      - -dir=/data
+      # The master, the filer and the volume server ask for no password, so they stay on loopback.
+      - -ip=127.0.0.1
+      - -ip.bind=127.0.0.1
+      - -master.telemetry=false
+      # As many volumes of 1 GB as the disk holds, each taking room only as it fills.
+      - -volume.max=0
+      - -master.volumeSizeLimitMB=1024
+      - -master.volumePreallocate=false
+      - -volume.preStopSeconds=0
+      - -s3
+      - -s3.ip.bind=0.0.0.0
+      - -s3.port=8333
+      - -s3.port.iceberg=0
+      - -s3.iam=false
+    # Without these two, SeaweedFS would admit everyone.
+    environment: *credentials
     healthcheck:
-      test: [CMD, mc, ready, local]
+      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8333/healthz"]
       interval: 5s
       retries: 24
-    networks: [cluster]
+    networks: [store]
     volumes: ["s3:/data"]
 
   # Builds the image, and makes the cluster's key and the bucket.
@@ -61,6 +77,7 @@ services:
         files = pyarrow.fs.S3FileSystem(endpoint_override=endpoint, allow_bucket_creation=True)
         files.create_dir("cgtatlas")'
     environment: *store
+    networks: [store]
     volumes: ["tls:/tls"]
     depends_on:
       s3: {condition: service_healthy}
@@ -92,6 +109,7 @@ services:
     depends_on: *after-setup
 
   # One container with a process for each core, so that they share one copy of each input.
+  # Dask allows each the memory of one core, so a `mem_limit` here needs `cpus` beside it.
   workers:
     <<: *image
     command:
@@ -100,12 +118,11 @@ services:
       - tls://scheduler:8786
       - --nworkers=${WORKERS:-2}
       - --nthreads=1
-      # Dask would charge a shared read-only map to every process that touches it.
-      - --memory-limit=0
       - --no-dashboard
       - --dashboard-address=127.0.0.1:0
     environment:
       <<: [*tls, *store]
+    networks: [cluster, store]
     volumes: ["tls:/tls:ro"]
     depends_on: [scheduler]
 
@@ -124,6 +141,7 @@ services:
       DASK_SCHEDULER_ADDRESS: tls://scheduler:8786
       PREFECT_API_URL: http://prefect:4200/api
       PREFECT_API_AUTH_STRING: cgtatlas:${PREFECT_PASSWORD:?put PREFECT_PASSWORD in deploy/.env}
+    networks: [cluster, store]
     volumes: ["tls:/tls:ro", "work:/work"]
     depends_on:
       prefect: {condition: service_healthy}
@@ -132,6 +150,12 @@ services:
 networks:
   cluster:
     internal: true
+  # SeaweedFS opens a gRPC port beside S3's, which asks for no password and cannot be closed. So
+  # only containers that have the password join this network, and the host has no address on it.
+  store:
+    internal: true
+    driver_opts:
+      com.docker.network.bridge.inhibit_ipv4: "true"
   browser: {}
 
 volumes:

@@ -116,8 +116,6 @@ spec:
                 - tls://cgtatlas-scheduler:8786
                 - --nworkers=4
                 - --nthreads=1
-                # Dask would charge a shared read-only map to every process that touches it.
-                - --memory-limit=0
                 - --no-dashboard
                 - --dashboard-address=127.0.0.1:0
               envFrom: *tls-and-store
@@ -125,4 +123,6 @@ spec:
               securityContext: *unprivileged
               resources:
                 requests: {cpu: "4", memory: 8Gi, ephemeral-storage: 10Gi}
-                limits: {memory: 8Gi}
+                # Dask allows each process the memory limit over the CPU limit. Without a CPU
+                # limit it would divide by all the node's cores.
+                limits: {cpu: "4", memory: 8Gi}

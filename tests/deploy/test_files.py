@@ -15,16 +15,11 @@ from cgtatlas.cli.commands import run
 from cgtatlas.flows.pipeline import make_job
 from cgtatlas.flows.planning.config import Config
 from cgtatlas.flows.prefect.connection import NO_TELEMETRY
-from tests.deploy.files import COMPOSE, DEPLOY, KUBERNETES, ROOT, SERVICES
+from tests.deploy.files import COMPOSE, DEPLOY, KUBERNETES, ROOT, SERVICES, parsed
 
 JOB = KUBERNETES["DaskJob"]["spec"]
 CLUSTER = JOB["cluster"]["spec"]
 PODS = {"job": JOB["job"]["spec"], **{role: CLUSTER[role]["spec"] for role in CLUSTER}}
-
-
-def parsed(command, words):
-    """The options, as the real command reads them."""
-    return command.make_context("command", list(words)).params
 
 
 def test_the_image_has_its_files_no_root_and_no_telemetry():
@@ -59,8 +54,26 @@ def test_compose_has_no_default_password():
 def test_compose_publishes_only_prefect_on_loopback():
     published = {name: s["ports"] for name, s in SERVICES.items() if "ports" in s}
     assert published == {"prefect": ["127.0.0.1:4200:4200"]}
-    assert COMPOSE["networks"]["cluster"]["internal"]
-    assert all(s["networks"] == ["cluster"] for name, s in SERVICES.items() if name != "prefect")
+    inner = {name for name, network in COMPOSE["networks"].items() if network.get("internal")}
+    assert [name for name, s in SERVICES.items() if not set(s["networks"]) <= inner] == ["prefect"]
+
+
+def test_only_holders_of_the_password_reach_the_s3_server():
+    server = SERVICES["s3"]
+    for name, service in SERVICES.items():
+        is_near = not set(service["networks"]).isdisjoint(server["networks"])
+        assert is_near == ("AWS_SECRET_ACCESS_KEY" in service["environment"]), name
+    flags = {"-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.telemetry=false"}
+    assert flags <= set(server["command"])
+
+
+def test_each_worker_gets_a_share_of_its_containers_memory():
+    """Dask's default limit is the container's memory over its cores."""
+    (container,) = PODS["worker"]["containers"]
+    commands = (container["command"], SERVICES["workers"]["command"])
+    of_pod, of_compose = (parsed(dask_worker.main, command[2:]) for command in commands)
+    assert of_pod["memory_limit"] == of_compose["memory_limit"] == "auto"
+    assert container["resources"]["limits"]["cpu"] == of_pod["n_workers"]
 
 
 def as_resource(kind, spec):

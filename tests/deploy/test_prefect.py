@@ -31,7 +31,7 @@ class Stack:
             r"\$\{PREFECT_PASSWORD.*?\}": self.password,
             r"\$\{S3_PASSWORD.*?\}": CREDENTIALS["AWS_SECRET_ACCESS_KEY"],
             r"\$\{WORKERS.*?\}": "1",
-            r"http://s3:9000": s3.endpoint,
+            r"http://s3:8333": s3.endpoint,
             r"0\.0\.0\.0|(?<=//)(scheduler|prefect)": "127.0.0.1",
             r"\b4200\b": str(self.prefect_port),
             r"\b8786\b": str(self.dask_port),
