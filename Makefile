@@ -19,7 +19,7 @@ lint: setup-dev
 	$(BIN)/mypy -p cgtatlas
 
 bench: setup
-	$(SYNC) --group bench
+	$(SYNC) --group bench --extra slurm
 	$(BIN)/python -m benchmarks $(ARGS)
 
 wheel-check: uv

@@ -1,0 +1,1 @@
+"""What the `hosts` and `slurm` benchmarks share: several hosts on one Linux machine."""
