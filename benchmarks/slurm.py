@@ -30,7 +30,7 @@ PreemptType=preempt/partition_prio
 PreemptMode=REQUEUE
 ReturnToService=2
 # By default Slurm takes five minutes to give a node up.
-SlurmdTimeout=20
+SlurmdTimeout=15
 NodeName={",".join(NODES)} CPUs=1 RealMemory=2048
 PartitionName=batch Nodes=ALL Default=YES PriorityTier=1
 PartitionName=urgent Nodes=ALL PriorityTier=2

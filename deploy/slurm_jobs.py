@@ -18,7 +18,7 @@ PAUSE_SECONDS = 5
 """Before the next try, for each job in a row that ended early."""
 PATIENCE_SECONDS = 300
 """For a running job that has no worker, and for a Slurm that does not answer."""
-_FIRST_POLL_SECONDS, _LAST_POLL_SECONDS = 1, 30
+_FIRST_POLL_SECONDS, _IDLE_POLL_SECONDS, _LAST_POLL_SECONDS = 1, 5, 30
 _LOG_LINES, _LOG_BYTES = 6, 2**16
 _TRACEBACK = (" ", "Traceback", "The above exception", "During handling")
 """Lines that would push the first error of a chain out of sight."""
@@ -171,9 +171,10 @@ class Jobs:
             say(f"Job {job.id} waits in the queue: {status.reason}.")
         elif status.state not in ("RUNNING", "COMPLETING") or job.id in self._working:
             job.idle_since = None
-        elif job.idle_since is None:
-            job.idle_since = self._clock()
-        elif self._clock() - job.idle_since > PATIENCE_SECONDS:
+        elif job.idle_since is None or self._clock() - job.idle_since <= PATIENCE_SECONDS:
+            job.idle_since = self._clock() if job.idle_since is None else job.idle_since
+            self._interval = min(self._interval, _IDLE_POLL_SECONDS)
+        else:
             self._cancel(job.id)
             self._ended(place, job, f"is {status}, but has had no worker for {PATIENCE_SECONDS} s")
 

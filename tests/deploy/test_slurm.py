@@ -210,6 +210,15 @@ def test_a_running_job_without_a_worker_is_replaced(tended, rules, slurm):
         jobs.tend_for(5 * rules.PATIENCE_SECONDS)
 
 
+def test_a_lost_node_is_noticed_soon_after_slurm_gives_it_up(tended, slurm):
+    jobs = tended()
+    jobs.tend_for(100, 1)
+    jobs.tend_for(35)
+    slurm.set(1, "NODE_FAIL|NodeDown|node1")
+    jobs.tend_for(5)
+    assert slurm.submitted == 2
+
+
 def test_a_silent_controller_matters_only_without_workers(tended, rules, slurm, capsys):
     jobs = tended()
     slurm.fail("squeue", "Unable to contact slurm controller")
