@@ -102,7 +102,7 @@ def dask_cluster(worker_envs, flags=()):
         scheduler = stack.enter_context(started([*dask, "scheduler", "--port", port, *local]))
         await_port(port, scheduler.process)
         for number, env in enumerate(worker_envs):
-            alone = ["--nthreads", 1, "--no-nanny", "--memory-limit", 0, "--name", f"w{number}"]
+            alone = ["--nthreads", 1, "--no-nanny", "--name", f"w{number}"]
             stack.enter_context(started([*dask, "worker", address, *alone, *local], **env))
         scheduler.until(lambda: scheduler.err.count("Starting worker compute") == len(worker_envs))
         yield address, scheduler
