@@ -47,6 +47,8 @@ def run_study(
 
     def work(stage: Stage, also_advance: CountDone) -> None:
         def advance(done: int) -> None:
+            # Workers do not know of the lock, so they must be stopped from here.
+            location.check_lock()
             watcher.advance(f"{study.name}: {stage.name}", done, len(stage.shards))
             also_advance(done)
 

@@ -1,32 +1,28 @@
-"""A store on S3. Credentials come from each host's own environment."""
+"""A store on S3."""
 
-import io
-import os
-import shutil
-import tempfile
-from collections.abc import Iterator
+import hashlib
+import threading
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO, cast
 from urllib.parse import parse_qsl, urlsplit
 
-from pyarrow import fs
+from boto3.s3.transfer import TransferConfig
 
-from cgtatlas.base.cache_folder import cache_folder
-from cgtatlas.base.errors import InputError
+from cgtatlas.base.errors import InputError, StoreError
 from cgtatlas.base.user_input import unknown_name
 from cgtatlas.store.checksum import Checksum
-from cgtatlas.store.folder import write_failure
-from cgtatlas.store.host_cache import cached_file
-from cgtatlas.store.location import Location, MissingFileError, UnreachableError, UnwritableError
+from cgtatlas.store.host_cache import cached_file, staging_file
+from cgtatlas.store.location import Location, MissingFileError
+from cgtatlas.store.s3.client import SETTINGS, new_client
+from cgtatlas.store.s3.download import Download, ObjectFile
+from cgtatlas.store.s3.failures import naming_failures
 
-_SETTINGS = ("endpoint_override", "region", "scheme")
-_CHUNK_BYTES = 8 * 2**20
-_REFUSALS = ("ACCESS_DENIED", "INVALID_ACCESS_KEY", "SIGNATURE_DOES_NOT_MATCH", "status 403")
-
-
-def _from_environment(*names: str) -> str | None:
-    return next((os.environ[name] for name in names if os.environ.get(name)), None)
+PART_BYTES = 32 * 2**20
+"""A smaller file is one request. boto3 enlarges the parts of a file that would have too many."""
+_connecting = threading.Lock()
 
 
 class Bucket(Location):
@@ -37,121 +33,127 @@ class Bucket(Location):
         if not address.netloc:
             raise InputError("an S3 address names its bucket: s3://bucket/prefix")
         self._settings = dict(parse_qsl(address.query))
-        for name in self._settings.keys() - _SETTINGS:
-            raise unknown_name("S3 setting", name, _SETTINGS)
+        for name in self._settings.keys() - SETTINGS:
+            raise unknown_name("S3 setting", name, SETTINGS)
         self._bucket = address.netloc
-        self._root = "/".join([self._bucket, *filter(None, address.path.split("/"))])
-        self.name = f"s3://{self._root}"
+        self._prefix = "".join(f"{name}/" for name in address.path.split("/") if name)
+        self.name = f"s3://{self._bucket}/{self._prefix}".rstrip("/")
         self.url = f"{self.name}?{address.query}" if address.query else self.name
         self._connection: Any = None
+        self._guard: Callable[[], None] | None = None
 
     @property
-    def _files(self) -> Any:
-        if self._connection is None:
-            self._connection = self._connect()
+    def _client(self) -> Any:
+        with _connecting, naming_failures(self.name):
+            self._connection = self._connection or new_client(self._settings)
         return self._connection
 
-    def _connect(self) -> Any:
-        endpoint = self._settings.get("endpoint_override") or _from_environment(
-            "AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL"
-        )
-        region = self._settings.get("region") or _from_environment(
-            "AWS_REGION", "AWS_DEFAULT_REGION"
-        )
-        if endpoint:
-            # With a custom endpoint, never ask a cloud's metadata service for credentials.
-            os.environ.setdefault("AWS_EC2_METADATA_DISABLED", "true")
-        files = fs.S3FileSystem(
-            endpoint_override=endpoint,
-            scheme=self._settings.get("scheme"),
-            region=region or ("us-east-1" if endpoint else fs.resolve_s3_region(self._bucket)),
-            connect_timeout=5,
-            request_timeout=30,
-            retry_strategy=fs.AwsDefaultS3RetryStrategy(max_attempts=6),
-        )
-        # Credentials may be good for the prefix alone, so only a plain "no such bucket" counts.
-        with suppress(OSError):
-            if files.get_file_info(self._bucket).type == fs.FileType.NotFound:
-                raise InputError(f"there is no bucket {self._bucket}; create it first")
-        return files
+    def _object(self, path: str) -> dict[str, str]:
+        return {"Bucket": self._bucket, "Key": self._prefix + path}
 
-    @contextmanager
-    def _at(self, path: str) -> Iterator[str]:
-        """The object's full name, for a block whose failures become clear messages."""
-        try:
-            yield f"{self._root}/{path}".rstrip("/")
-        except FileNotFoundError:
-            raise MissingFileError(f"{self.describe(path)} is missing") from None
-        except OSError as error:
-            text = " ".join(str(error).split())
-            cause = text.rpartition("AWS Error ")[2]
-            if any(sign in text for sign in _REFUSALS):
-                raise UnwritableError(
-                    f"{self.name} refused access; it is read-only, or the credentials are wrong"
-                    f" ({cause})"
-                ) from None
-            if "AWS Error" not in text and error.errno:
-                raise write_failure(error.filename or cache_folder(), error) from None
-            raise UnreachableError(
-                f"cannot reach {self.name} ({cause}). Run again when it is back;"
-                " finished work is kept"
-            ) from None
+    def _download(self, path: str) -> Download:
+        get = partial(self._client.get_object, **self._object(path))
+        return Download(get, partial(naming_failures, self.name, path))
 
-    @contextmanager
-    def open(self, path: str) -> Iterator[BinaryIO]:
-        with self._at(path) as name, self._files.open_input_file(name) as file:
-            yield file
+    def open(self, path: str) -> BinaryIO:
+        return cast(BinaryIO, ObjectFile(self._download(path)))
+
+    def read(self, path: str) -> bytes:
+        return b"".join(self._download(path).chunks())
 
     def checksum(self, path: str) -> Checksum:
-        # Unbuffered, each small read would be a request.
-        with self.open(path) as file:
-            return Checksum.of(io.BufferedReader(cast(io.RawIOBase, file), _CHUNK_BYTES))
+        digest, size = hashlib.sha256(), 0
+        for chunk in self._download(path).chunks():
+            digest.update(chunk)
+            size += len(chunk)
+        return Checksum(size, digest.hexdigest())
 
-    @contextmanager
-    def writing(self, path: str) -> Iterator[Path]:
-        # An S3 stream commits whatever it holds when closed, so fill a local file first.
-        with self._at(path) as name, tempfile.TemporaryDirectory(dir=cache_folder()) as folder:
-            temporary = Path(folder, "upload")
-            yield temporary
-            with temporary.open("rb") as source:
-                target = self._files.open_output_stream(name, compression=None)
-                shutil.copyfileobj(source, target, _CHUNK_BYTES)
-                target.close()
+    def local_copy(self, path: str, sha256: str) -> Path:
+        return cached_file(sha256, lambda file: file.writelines(self._download(path).chunks()))
+
+    def exists(self, path: str) -> bool:
+        # The answer to a HEAD request has no body, and so would not say why it failed.
+        with suppress(MissingFileError):
+            b"".join(self._download(path).chunks(0, 1))
+            return True
+        return False
+
+    def _pages(self, operation: str, folder: str, **how: str) -> Iterator[dict[str, Any]]:
+        prefix = f"{self._prefix}{folder}/" if folder else self._prefix
+        with naming_failures(self.name):
+            pages = self._client.get_paginator(operation)
+            yield from pages.paginate(Bucket=self._bucket, Prefix=prefix, **how)
+
+    def _entries(self, folder: str) -> dict[str, Any]:
+        pages = self._pages("list_objects_v2", folder)
+        entries = (entry for page in pages for entry in page.get("Contents", ()))
+        # Some clients mark each folder with an empty object.
+        return {e["Key"].removeprefix(self._prefix): e for e in entries if e["Key"][-1] != "/"}
 
     def list(self, folder: str = "") -> dict[str, int]:
-        return {path: info.size for path, info in self._entries(folder).items()}
-
-    def folders(self) -> set[str]:
-        with self._at("") as name:
-            found = self._files.get_file_info(fs.FileSelector(name, allow_not_found=True))
-        return {info.base_name for info in found if not info.is_file}
+        return {path: entry["Size"] for path, entry in self._entries(folder).items()}
 
     def modified(self, folder: str) -> dict[str, float]:
         """When each file was last written, in seconds by the server's clock."""
-        return {path: info.mtime_ns / 1e9 for path, info in self._entries(folder).items()}
+        return {path: e["LastModified"].timestamp() for path, e in self._entries(folder).items()}
 
-    def _entries(self, folder: str) -> dict[str, Any]:
-        with self._at(folder) as name:
-            found = self._files.get_file_info(
-                fs.FileSelector(name, allow_not_found=True, recursive=True)
-            )
-        return {info.path[len(self._root) + 1 :]: info for info in found if info.is_file}
+    def folders(self) -> set[str]:
+        pages = self._pages("list_objects_v2", "", Delimiter="/")
+        found = (entry["Prefix"] for page in pages for entry in page.get("CommonPrefixes", ()))
+        return {prefix.removeprefix(self._prefix).rstrip("/") for prefix in found}
 
-    def exists(self, path: str) -> bool:
-        with self._at(path) as name:
-            return bool(self._files.get_file_info(name).is_file)
+    @contextmanager
+    def guarded_by(self, check: Callable[[], None]) -> Iterator[None]:
+        """Within the block, `check` is called before each change, and may raise."""
+        self._guard = check
+        try:
+            yield
+        finally:
+            self._guard = None
+
+    def check_lock(self) -> None:
+        if guard := self._guard:
+            guard()
+
+    @contextmanager
+    def _changing(self, path: str) -> Iterator[Any]:
+        self.check_lock()
+        with naming_failures(self.name, path):
+            yield self._client
+
+    def write(self, path: str, content: bytes | memoryview) -> None:
+        if len(content) >= PART_BYTES:
+            super().write(path, content)
+            return
+        with self._changing(path) as client:
+            client.put_object(**self._object(path), Body=bytes(content))
+
+    @contextmanager
+    def writing(self, path: str) -> Iterator[Path]:
+        # boto3 streams each part from the file, and aborts an upload that fails or is interrupted.
+        config = TransferConfig(
+            PART_BYTES, 4, multipart_chunksize=PART_BYTES, preferred_transfer_client="classic"
+        )
+        with staging_file() as temporary:
+            yield temporary
+            with self._changing(path) as client:
+                client.upload_file(str(temporary), **self._object(path), Config=config)
+
+    def abort_uploads(self, folder: str) -> None:
+        # This only saves room, and the credentials may not allow it.
+        with suppress(StoreError):
+            for page in self._pages("list_multipart_uploads", folder):
+                for upload in page.get("Uploads", ()):
+                    path = upload["Key"].removeprefix(self._prefix)
+                    with self._changing(path) as client:
+                        client.abort_multipart_upload(
+                            **self._object(path), UploadId=upload["UploadId"]
+                        )
 
     def copy(self, source: str, target: str) -> None:
-        with self._at(source) as name:
-            self._files.copy_file(name, f"{self._root}/{target}")
+        with self._changing(source) as client:
+            client.copy_object(**self._object(target), CopySource=self._object(source))
 
     def remove(self, path: str) -> None:
-        with suppress(MissingFileError), self._at(path) as name:
-            self._files.delete_file(name)
-
-    def local_copy(self, path: str, sha256: str) -> Path:
-        def fetch(target: BinaryIO) -> None:
-            with self.open(path) as source:
-                shutil.copyfileobj(source, target, _CHUNK_BYTES)
-
-        return cached_file(sha256, fetch)
+        with suppress(MissingFileError), self._changing(path) as client:
+            client.delete_object(**self._object(path))

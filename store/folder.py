@@ -13,9 +13,11 @@ from typing import BinaryIO
 from cgtatlas.base.atomic import beside, replacing, sync
 from cgtatlas.base.errors import InputError, StoreError
 from cgtatlas.store.location import Location, MissingFileError, UnwritableError
+from cgtatlas.store.lookup import looked_up, refresh_folder
 
 SCRATCH = ".cgtatlas-scratch"
 """For files that are needed only for a moment."""
+FULL_DISK = (errno.ENOSPC, errno.EDQUOT)
 _WRITABLE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 
 
@@ -24,7 +26,7 @@ def scratch_path() -> str:
 
 
 def write_failure(place: object, error: OSError) -> UnwritableError:
-    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+    if error.errno in FULL_DISK:
         cause = "the disk is full. Free some space and run again; finished work is kept"
     elif error.errno in (errno.EROFS, errno.EACCES, errno.EPERM):
         cause = f"it is read-only ({error.strerror})"
@@ -57,11 +59,19 @@ class Folder(Location):
         if any(os.path.isfile(place) for place in (self.root, *self.root.parents)):  # noqa: PTH113
             raise InputError(f"{root} cannot be a folder: a file is in its place")
 
+    def _at(self, path: str) -> Path:
+        return looked_up(self.root / path)
+
+    def _source(self, path: str) -> Path:
+        """A file to link to. Another host may have replaced it since this one last looked."""
+        refresh_folder((self.root / path).parent)
+        return self.local_copy(path, "")
+
     @contextmanager
     def open(self, path: str) -> Iterator[BinaryIO]:
         try:
             # A link to a device or a pipe, in someone else's store, would never end.
-            if not stat.S_ISREG((self.root / path).stat().st_mode):
+            if not stat.S_ISREG(self._at(path).stat().st_mode):
                 raise StoreError(f"cannot read {self.describe(path)}: it is not a plain file")
             file = (self.root / path).open("rb")
         except (FileNotFoundError, NotADirectoryError):
@@ -80,32 +90,39 @@ class Folder(Location):
         sizes = {}
         # A study's shards, or a table, may be linked to another disk. Other links could loop.
         follows_links = folder in ("shards", "tables")
-        with suppress(FileNotFoundError, NotADirectoryError), os.scandir(self.root / folder) as it:
+        with suppress(FileNotFoundError, NotADirectoryError), os.scandir(self._at(folder)) as it:
             for entry in it:
                 path = f"{folder}/{entry.name}" if folder else entry.name
                 if entry.is_dir(follow_symlinks=follows_links):
                     sizes.update(self.list(path))
                 else:
                     with suppress(FileNotFoundError):
-                        sizes[path] = entry.stat().st_size
+                        sizes[path] = self._size(entry)
         return sizes
+
+    @staticmethod
+    def _size(entry: os.DirEntry[str]) -> int:
+        try:
+            return entry.stat().st_size
+        except FileNotFoundError:
+            return looked_up(Path(entry)).stat().st_size
 
     def folders(self) -> set[str]:
         return {path.name for path in self.root.glob("*/")}
 
     def exists(self, path: str) -> bool:
-        return (self.root / path).is_file()
+        return self._at(path).is_file()
 
     def copy(self, source: str, target: str) -> None:
         with self.writing(target) as temporary:
-            _link_or_copy(self.root / source, temporary)
+            _link_or_copy(self._source(source), temporary)
 
     def protect(self, path: str) -> None:
         _protect(self.root / path)
 
     def remove(self, path: str) -> None:
         with self._naming_failures():
-            (self.root / path).unlink(missing_ok=True)
+            self._at(path).unlink(missing_ok=True)
 
     def local_copy(self, path: str, sha256: str) -> Path:
         with self.open(path):
@@ -124,7 +141,7 @@ class Folder(Location):
         ):
             new.mkdir()
             for name, source in copies.items():
-                _link_or_copy(self.root / source, new / name)
+                _link_or_copy(self._source(source), new / name)
             record.write_bytes(last[1])
             sync(record)
             sync(new)

@@ -18,7 +18,7 @@ from cgtatlas.store.checksum import Checksum
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_REMOTE_READERS = 16
+REMOTE_READERS = 16
 
 
 class MissingFileError(StoreError):
@@ -89,7 +89,7 @@ class Location(ABC):
         """For many small reads, in order. Remote ones overlap, since each mostly waits."""
         if self.root is not None:
             return [read(item) for item in items]
-        with ThreadPoolExecutor(_REMOTE_READERS) as readers:
+        with ThreadPoolExecutor(REMOTE_READERS) as readers:
             return tuple(readers.map(read, items))
 
     def checked(self, path: str, expected: Checksum) -> BinaryIO:
@@ -127,6 +127,12 @@ class Location(ABC):
 
     def protect(self, path: str) -> None:  # noqa: B027 (only a disk has links)
         """Make a file read-only, since writing into a hard link would change its twin too."""
+
+    def check_lock(self) -> None:  # noqa: B027 (a disk's lock lasts as long as its process)
+        """Raise if this process has locked the store, and has since lost the lock."""
+
+    def abort_uploads(self, folder: str) -> None:  # noqa: B027 (`gc` finds them on a disk)
+        """Drop the parts that killed writers have sent for files there. No listing shows them."""
 
     def swap_folder(self, folder: str, copies: Mapping[str, str], last: tuple[str, bytes]) -> bool:
         """Replace a folder at once by copies of files, then write `last`. False if unsupported."""

@@ -3,13 +3,12 @@
 import secrets
 import shutil
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from filelock import FileLock
-
 from cgtatlas.base.errors import InputError, StoreError
+from cgtatlas.base.file_lock import NoLocksError, locked
 from cgtatlas.store.blocks import hashed_blocks
 from cgtatlas.store.checksum import Checksum
 from cgtatlas.store.folder import Folder, write_failure
@@ -86,19 +85,21 @@ def drafting(
 def _sweep(folder: Path) -> None:
     """Remove what killed publishers left. A live one holds its lock."""
     for leftover in folder.glob(f"{UNFINISHED}-*"):
-        with suppress(OSError), FileLock(leftover / "lock", blocking=False):
+        with suppress(OSError), locked(leftover / "lock", waits=False):
             shutil.rmtree(leftover)
 
 
 @contextmanager
 def _in_hidden_folder(destination: Folder, version: str) -> Iterator[Draft]:
     hidden = destination.root / f"{UNFINISHED}-{secrets.token_hex(8)}"
-    lock = FileLock(hidden / "lock")
+    lock = ExitStack()
     try:
         try:
             _sweep(destination.root)
             hidden.mkdir(parents=True)
-            lock.acquire()
+            # Where there are no locks, no other publisher can sweep this folder either.
+            with suppress(NoLocksError):
+                lock.enter_context(locked(hidden / "lock"))
         except OSError as error:
             raise write_failure(destination.name, error) from None
         workshop = Folder(hidden)
@@ -114,7 +115,7 @@ def _in_hidden_folder(destination: Folder, version: str) -> Iterator[Draft]:
                 raise _taken(destination, version) from None
             raise write_failure(destination.name, error) from None
     finally:
-        lock.release()
+        lock.close()
         shutil.rmtree(hidden, ignore_errors=True)
 
 
@@ -131,6 +132,7 @@ def _leftovers(bucket: Location, version: str) -> set[str]:
 
 
 def _tidy(bucket: Location, version: str) -> None:
+    bucket.abort_uploads(version)
     for path in [*_leftovers(bucket, version), _claim(version)]:
         bucket.remove(path)
 

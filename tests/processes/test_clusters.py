@@ -14,7 +14,8 @@ from cgtatlas.base.errors import AtlasError
 from cgtatlas.flows.cluster.client import Cluster, connect
 from cgtatlas.flows.cluster.loss import SchedulerLostError, calling_scheduler
 from cgtatlas.store.address import open_location
-from cgtatlas.store.lock import LEASES, exclusive
+from cgtatlas.store.lease import LEASES
+from cgtatlas.store.lock import exclusive
 from tests.processes import dropped_handshake
 from tests.processes.conftest import CENSUS
 from tests.processes.package_copy import copy_package

@@ -1,0 +1,1 @@
+"""What a `Bucket` needs to speak to an S3 server."""
