@@ -80,12 +80,14 @@ def _checked_record(location: Location, path: str) -> dict[str, Any]:
         is_newer = record["format"] > FORMAT
     except MALFORMED:
         raise DamagedFileError(place, "truncated, or no manifest") from None
-    if is_newer:
+    checksum = record.pop("checksum", None)
+    # A flipped bit in the number makes no newer format.
+    if is_newer and all(checksum != digest_of(record | {"format": n + 1}) for n in range(FORMAT)):
         raise NewerFormatError(
             f"{place} has store format {record['format']}, and this cgtatlas reads up to format"
             f" {FORMAT}; upgrade cgtatlas"
         )
-    if record.pop("checksum", None) != digest_of(record):
+    if checksum != digest_of(record):
         raise DamagedFileError(place, "altered: its checksum does not match")
     return record
 

@@ -1,4 +1,4 @@
-"""Check every byte that a store's tables are made from."""
+"""Check every byte of a store's tables and shards."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -9,6 +9,7 @@ from cgtatlas.base.advance import Advance
 from cgtatlas.store.dataset import is_part
 from cgtatlas.store.location import DamagedFileError, Location, MissingFileError
 from cgtatlas.store.manifest import (
+    SHARD_FILE,
     ShardManifest,
     StoredFile,
     TableManifest,
@@ -60,6 +61,20 @@ def _shard_files(audit: Audit, record: StudyRecord) -> Iterator[StoredFile]:
         yield from manifest.files if manifest else ()
 
 
+def _uncommitted_files(audit: Audit, records: Iterable[StudyRecord]) -> Iterator[StoredFile]:
+    """Of the shards that no table is made from yet. A later run would build on them.
+
+    One that lacks a file is only unfinished, so removing what is damaged is all its repair.
+    """
+    committed = {shard_path(r.study, key) for r in records if r.commit for key in r.commit.labels}
+    found = audit.location.list("shards")
+    for match in filter(None, map(SHARD_FILE.fullmatch, sorted(found.keys() - committed))):
+        if match[0] == shard_path(match["study"], match["key"]):
+            read = partial(ShardManifest.read, audit.location, match["study"], match["key"])
+            if manifest := audit.load(match[0], None, read):
+                yield from (file for file in manifest.files if file.path in found)
+
+
 def _table_manifests(audit: Audit, records: Iterable[StudyRecord]) -> Iterator[TableManifest]:
     location = audit.location
     owners = {table: r.study for r in records if r.commit for table in r.commit.tables}
@@ -85,6 +100,7 @@ def audit_store(location: Location, advance: Advance = lambda stage, done, total
     files: list[tuple[StoredFile, str | None]] = [
         (file, record.study) for record in whole for file in _shard_files(audit, record)
     ]
+    files += [(file, None) for file in _uncommitted_files(audit, whole)]
     for manifest in _table_manifests(audit, whole):
         if manifest.study and manifest.study not in records:
             records[manifest.study] = load_record(manifest.study)
