@@ -40,6 +40,7 @@ class Bucket(Location):
         self.name = f"s3://{self._bucket}/{self._prefix}".rstrip("/")
         self.url = f"{self.name}?{address.query}" if address.query else self.name
         self._connection: Any = None
+        self._versions: dict[str, str | None] = {}
         self._guard: Callable[[], None] | None = None
 
     @property
@@ -91,7 +92,12 @@ class Bucket(Location):
         return {e["Key"].removeprefix(self._prefix): e for e in entries if e["Key"][-1] != "/"}
 
     def list(self, folder: str = "") -> dict[str, int]:
-        return {path: entry["Size"] for path, entry in self._entries(folder).items()}
+        entries = self._entries(folder)
+        self._versions.update((path, entry.get("ETag")) for path, entry in entries.items())
+        return {path: entry["Size"] for path, entry in entries.items()}
+
+    def listed_version(self, path: str) -> str | None:
+        return self._versions.get(path)
 
     def modified(self, folder: str) -> dict[str, float]:
         """When each file was last written, in seconds by the server's clock."""

@@ -62,6 +62,10 @@ class Location(ABC):
     def list(self, folder: str = "") -> dict[str, int]:
         """The size of every file at any depth under `folder`, by its path."""
 
+    def listed_version(self, path: str) -> str | None:
+        """A tag that changes with the file's content, if the last listing of it gave one."""
+        return None
+
     def folders(self) -> set[str]:
         """The names of the folders at the top."""
         return {path.partition("/")[0] for path in self.list() if "/" in path}

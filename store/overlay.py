@@ -63,6 +63,9 @@ class Overlay(Location):
                     sizes[path] = file.seek(0, io.SEEK_END)
         return sizes
 
+    def listed_version(self, path: str) -> str | None:
+        return None if path in self._changes else self._base.listed_version(path)
+
     def exists(self, path: str) -> bool:
         return self._changes[path] is not None if path in self._changes else self._base.exists(path)
 

@@ -7,6 +7,9 @@ from cgtatlas.base.digest import digest_of
 from cgtatlas.store.location import DamagedFileError, Location, MissingFileError
 from cgtatlas.store.manifest import KEY_DIGITS, SHARD_FILE, ShardManifest, shard_path
 
+_MOST_KNOWN = 2**15
+_known: dict[tuple[str, str, str, str], ShardManifest] = {}
+
 
 def inputs_digest(keys: Sequence[str]) -> str:
     return digest_of(keys)[:KEY_DIGITS]
@@ -15,6 +18,18 @@ def inputs_digest(keys: Sequence[str]) -> str:
 def shard_key(code: str, params: Mapping[str, Any], inputs: Mapping[str, str]) -> str:
     """Stored shards are found by this formula, so it can never change."""
     return digest_of([code, params, inputs])[:KEY_DIGITS]
+
+
+def _read_manifest(location: Location, study: str, key: str) -> ShardManifest:
+    """A run plans several times, and on S3 each manifest that it reads is a request."""
+    if (version := location.listed_version(shard_path(study, key))) is None:
+        return ShardManifest.read(location, study, key)
+    identity = location.url, study, key, version
+    if (manifest := _known.get(identity)) is None:
+        if len(_known) >= _MOST_KNOWN:
+            _known.clear()
+        manifest = _known[identity] = ShardManifest.read(location, study, key)
+    return manifest
 
 
 class StoredShards:
@@ -37,7 +52,7 @@ class StoredShards:
 
     def _whole(self, key: str) -> ShardManifest | None:
         try:
-            manifest = ShardManifest.read(self._location, self._study, key)
+            manifest = _read_manifest(self._location, self._study, key)
         except (MissingFileError, DamagedFileError):
             return None
         return manifest if all(self.sizes.get(f.path) == f.bytes for f in manifest.files) else None

@@ -5,6 +5,7 @@ import random
 import signal
 import ssl
 import threading
+from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from types import SimpleNamespace
 
@@ -17,7 +18,9 @@ from cgtatlas.store.address import open_location
 from cgtatlas.store.checksum import Checksum
 from cgtatlas.store.location import MissingFileError, UnreachableError
 from cgtatlas.store.lock import exclusive
+from cgtatlas.store.overlay import Overlay
 from cgtatlas.store.s3.download import HEAD_BYTES
+from cgtatlas.store.shards import StoredShards
 from tests.processes.relay import s3_error
 
 PART = 5 * 2**20
@@ -236,3 +239,17 @@ def test_a_private_authority_is_trusted_once_ssl_cert_file_names_it(tmp_path, mo
         monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
         assert open_location(url).read("a") == b"x"
         server.shutdown()
+
+
+def test_planning_again_reads_only_the_manifests_that_have_changed(location, relay, build):
+    on_disk = open_location(build("sylver", max_genus=2).store)
+    for path in on_disk.list("shards"):
+        location.write(path, on_disk.read(path))
+    manifests = StoredShards(location, "sylver").manifests()
+    changed = replace(manifests[min(manifests)], cpu_seconds=99)
+    changed.write(open_location(location.url))
+    relay.requests.clear()
+    assert StoredShards(Overlay(location), "sylver").manifests() == manifests | {
+        changed.key: changed
+    }
+    assert sum(".json" in request for request in relay.requests) == 1
