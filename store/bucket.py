@@ -18,7 +18,7 @@ from cgtatlas.store.host_cache import cached_file, staging_file
 from cgtatlas.store.location import Location, MissingFileError
 from cgtatlas.store.s3.client import SETTINGS, new_client
 from cgtatlas.store.s3.download import Download, ObjectFile
-from cgtatlas.store.s3.failures import naming_failures
+from cgtatlas.store.s3.failures import RefusedError, naming_failures
 
 PART_BYTES = 32 * 2**20
 """A smaller file is one request. boto3 enlarges the parts of a file that would have too many."""
@@ -157,8 +157,13 @@ class Bucket(Location):
                         )
 
     def copy(self, source: str, target: str) -> None:
-        with self._changing(source) as client:
-            client.copy_object(**self._object(target), CopySource=self._object(source))
+        try:
+            with self._changing(source) as client:
+                client.copy_object(**self._object(target), CopySource=self._object(source))
+        except RefusedError:
+            # SeaweedFS calls a missing source an invalid argument. Opening it gives the cause.
+            self.open(source)
+            raise
 
     def remove(self, path: str) -> None:
         with suppress(MissingFileError), self._changing(path) as client:

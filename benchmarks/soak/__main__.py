@@ -19,7 +19,7 @@ from tests.s3_server import CREDENTIALS, s3_server
 
 # A census commits its first goal and goes on from there, so that faults also meet tables.
 _SMALL_GOALS = [(8, 4), (27, 4)]
-_LARGE_GOALS = [(27, 12), (30, 22)]
+_LARGE_GOALS = [(27, 6), (30, 8)]
 _FAULTS_FOR_LARGE = 100
 
 

@@ -21,7 +21,7 @@ from cgtatlas.store.location import Location
 from cgtatlas.store.shards import StoredShards
 from cgtatlas.store.verify import store_problems
 
-_MOST_SHARDS_BETWEEN_FAULTS = 10
+_MOST_SHARDS_BETWEEN_FAULTS = 6
 
 
 @dataclass(frozen=True)
@@ -62,6 +62,7 @@ class Census:
         self.journal = cluster.journal
         self.damaged: Counter[str] = Counter()
         """How many bits were flipped in each shard's files."""
+        self.has_committed = False
         self._words: list[object] = []
         self._has_prefect = False
         self._is_launched = False
@@ -78,6 +79,7 @@ class Census:
             if not self._is_launched:
                 self.launch()
             self.expect({0: ""})
+            self.has_committed = True
 
     def launch(self, *, has_prefect: bool = False) -> None:
         self.cluster.launch([*self._words, "--store", self.place.url], has_prefect=has_prefect)

@@ -93,9 +93,9 @@ def _flip_bit(census: Census, thaw: Thaw) -> bool:
     census.await_shards()
     _interrupt(census)
     census.cluster.launch(["verify", "--repair", "--store", census.place.url])
-    # Before a study's first tables, only its record knows the goal.
-    is_goal_lost = path.startswith("studies/")
-    census.expect({0: "is whole"} | ({1: "`cgtatlas run sylver` goes on"} if is_goal_lost else {}))
+    # A repair goes back to the last commit. Before the first, it may leave the rest to a run.
+    advice = {} if census.has_committed else {1: "`cgtatlas run sylver` goes on"}
+    census.expect({0: "is whole", **advice})
     return True
 
 

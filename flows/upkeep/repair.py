@@ -14,8 +14,8 @@ from cgtatlas.flows.study_run import Orchestrator
 from cgtatlas.schemas.catalog import declared_tables
 from cgtatlas.store.dataset import commit_table, is_current
 from cgtatlas.store.location import Location
-from cgtatlas.store.manifest import MANIFESTS
-from cgtatlas.store.records import StudyRecord, current_record
+from cgtatlas.store.manifest import MANIFESTS, table_path
+from cgtatlas.store.records import StudyRecord, current_record, recorded_studies
 from cgtatlas.store.restore import restore_shards
 from cgtatlas.store.root import mark
 from cgtatlas.store.shards import StoredShards
@@ -29,10 +29,21 @@ def _obstacle(location: Location, name: str) -> str | None:
     study = load_study(name)
     record = read_study_record(location, study)
     if record.reached is None:
-        return f"nothing says how far it had gone; `cgtatlas run {name}` goes on from its shards"
+        why = "nothing says how far it had gone" if record.goal is None else "no run has ended yet"
+        return f"{why}; `cgtatlas run {name}` goes on from its shards"
     if is_outdated(location, study, record.commit):
         return f"its code has changed; `cgtatlas run {name}` redoes it"
     return None
+
+
+def _in_first_commit(audit: Audit) -> set[str]:
+    """The studies that were stopped while their first tables were made, which no record lists."""
+    return {
+        name
+        for name in set(recorded_studies(audit.location)).intersection(study_names())
+        if current_record(audit.location, name, ()).commit is None
+        and any(table_path(table.name) in audit.problems for table in load_study(name).tables)
+    }
 
 
 def _mend_from_copies(location: Location, record: StudyRecord) -> None:
@@ -61,7 +72,7 @@ def repair(
             location.remove(path)
     mark(location)
     studies = {}
-    for name in sorted(audit.studies):
+    for name in sorted(audit.studies | _in_first_commit(audit)):
         _mend_from_copies(location, current_record(location, name, ()))
         if why := _obstacle(location, name):
             watcher.note(f"No shard of {name} can be computed again: {why}.")

@@ -195,7 +195,9 @@ def test_credentials_past_their_own_expiry(location, monkeypatch):
 
 
 @pytest.mark.parametrize("name", ["read", "open", "fetch", "copy"])
-def test_a_missing_file_is_called_missing(location, tmp_path, name):
+def test_a_missing_file_is_called_missing(location, relay, tmp_path, name):
+    # So SeaweedFS answers a copy.
+    relay.answer = lambda request: request.startswith("PUT") and s3_error(400, "InvalidArgument")
     for place in (location, open_location(tmp_path)):
         with pytest.raises(MissingFileError, match="/a is missing"), OPERATIONS[name](place):
             pass

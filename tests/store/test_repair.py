@@ -49,3 +49,14 @@ def test_a_flipped_format_number_is_damage_and_no_newer_format(
     mended = cli("verify", store, "--repair", "--json")
     assert [store / path for path in mended.json["repaired"]] == [victim]
     assert (mended.status, contents(store)) == (0, contents(whole))
+
+
+def test_a_repair_names_the_run_that_finishes_a_first_commit(
+    cli, client, shared_cluster, whole, tmp_path
+):
+    interrupt(client, "sylver", tmp_path, after="totals", **CENSUS)
+    shutil.copytree(whole / "tables/sylver_lost", tmp_path / "tables/sylver_lost")
+    answer = cli("verify", tmp_path, "--repair")
+    assert "no run has ended yet; `cgtatlas run sylver` goes on" in answer.err
+    assert cli("run", "sylver", "--store", tmp_path, "--json").json["computed"] == 0
+    assert (cli("verify", tmp_path).status, contents(tmp_path)) == (0, contents(whole))
