@@ -43,7 +43,7 @@ def run(
     agenda = Agenda.of(job, previewed(job.location))
     if not agenda.restored and all(intent.is_done for intent in agenda.intents.values()):
         if store_format(job.location) < FORMAT:
-            with suppress(UnwritableError), for_writing(job.location, watcher.note):
+            with suppress(UnwritableError), for_writing(job.location, watcher):
                 pass
         agenda.tell(watcher)
         return agenda.outcome(job)
@@ -51,7 +51,7 @@ def run(
     too_large = {}
     if is_local and agenda.to_compute:
         too_large = _too_large(job, agenda, job.local_machine(), watcher)
-    with for_writing(job.location, watcher.note), ExitStack() as stack:
+    with for_writing(job.location, watcher), ExitStack() as stack:
         mark(job.location)
         # Another run may have changed the store while this one waited.
         agenda = Agenda.of(job, job.location)

@@ -6,11 +6,11 @@ words that the walk follows. Each becomes the compressed blocks of today.
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
 from cgtatlas.base.units import size_text
+from cgtatlas.flows.progress import Watcher
 from cgtatlas.schemas.catalog import declared_tables
 from cgtatlas.store.location import DamagedFileError, Location
 from cgtatlas.store.manifest import (
@@ -43,20 +43,21 @@ def raw_pieces(location: Location) -> dict[str, int]:
     return {path: size for path, size in files if path.endswith(f".{_PIECE}.npy")}
 
 
-def upgrade(location: Location, note: Callable[[str], None]) -> None:
+def upgrade(location: Location, watcher: Watcher) -> None:
     """It can be repeated after an interruption."""
     record = current_record(location, _STUDY, ())
     restore_shards(location, record, declared_tables())
     shards = StoredShards(location, _STUDY).manifests()
     if raw := {key: piece for key, shard in shards.items() if (piece := _raw_piece(shard))}:
         size = size_text(sum(piece.bytes for piece in raw.values()))
-        note(f"Compressing the {size} of the census's working files.")
-    for key, piece in raw.items():
+        watcher.note(f"Compressing the {size} of the census's working files.")
+    for done, (key, piece) in enumerate(raw.items(), 1):
         # Without the file the shard is unfinished, and a run computes it again.
         with suppress(DamagedFileError):
             shards[key] = converted(location, shards[key])
             shards[key].write(location)
         location.remove(piece.path)
+        watcher.advance("compressing", done, len(raw))
     used = {file.path for shard in shards.values() for file in shard.files}
     for path in raw_pieces(location).keys() - used:
         location.remove(path)

@@ -1,10 +1,11 @@
 """Opening a store in today's format, whichever release wrote it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 
 from cgtatlas.flows import format_4
+from cgtatlas.flows.progress import Watcher
 from cgtatlas.store.bounds import part_bounds
 from cgtatlas.store.location import DamagedFileError, Location, MissingFileError, UnwritableError
 from cgtatlas.store.lock import exclusive
@@ -51,27 +52,29 @@ def previewed(location: Location) -> Location:
 
 
 @contextmanager
-def for_writing(location: Location, note: Callable[[str], None]) -> Iterator[Location]:
+def for_writing(location: Location, watcher: Watcher) -> Iterator[Location]:
     """The store, locked and upgraded."""
-    with exclusive(location, note):
+    with exclusive(location, watcher.note):
         if (found := store_format(location)) < FORMAT:
             _convert(location, found)
             _add_bounds(location)
-            format_4.upgrade(location, note)
+            format_4.upgrade(location, watcher)
             _mark_as_current(location)
-            note(f"Upgraded {location.name} to the current format. Its results are all kept.")
+            watcher.note(
+                f"Upgraded {location.name} to the current format. Its results are all kept."
+            )
         elif format_4.raw_pieces(location):
             # Shards that were copied in by hand.
-            format_4.upgrade(location, note)
+            format_4.upgrade(location, watcher)
         yield location
 
 
 @contextmanager
-def for_writing_if_allowed(location: Location, note: Callable[[str], None]) -> Iterator[Location]:
+def for_writing_if_allowed(location: Location, watcher: Watcher) -> Iterator[Location]:
     """For work that only refreshes figures or claims, and so can use a read-only store."""
     with ExitStack() as stack:
         try:
-            opened = stack.enter_context(for_writing(location, note))
+            opened = stack.enter_context(for_writing(location, watcher))
         except UnwritableError:
             opened = previewed(location)
         yield opened

@@ -18,7 +18,7 @@ def current_report(location: Location, watcher: Watcher) -> report.ReportSummary
     if not report.stale(location):
         # This writes nothing, so it needs no lock and works on a read-only store.
         return report.summarise(ProductFolder(location, "figures"))
-    with for_writing(location, watcher.note):
+    with for_writing(location, watcher):
         return report.refresh(location, watcher.advance)
 
 
@@ -29,7 +29,7 @@ def current_claims(location: Location, watcher: Watcher) -> list[ledger.Row]:
         report.refresh_claims(location, watcher.advance)
         return ledger.claim_rows(ProductFolder(location, "figures"))
     if report.claims_are_stale(location):
-        with for_writing_if_allowed(location, watcher.note) as location:
+        with for_writing_if_allowed(location, watcher) as location:
             report.refresh_claims(location, watcher.advance)
     figures = ProductFolder(location, "figures")
     ledger.check_evidence(figures)

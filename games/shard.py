@@ -50,7 +50,7 @@ class ShardContext(Protocol):
     def parts(
         self, role: str, table: Table | None = None, columns: Sequence[str] | None = None
     ) -> Iterator[pa.Table]:
-        """The same rows, one piece at a time."""
+        """The same rows, in pieces of up to about a million."""
 
     def facts(self, role: str) -> list[Facts]:
         """The facts of each input."""

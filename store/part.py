@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
-from pathlib import Path
 from typing import BinaryIO
 
 import pyarrow as pa
@@ -124,7 +123,8 @@ def _text_bytes(values: pa.Array) -> int:
     return int(pc.sum(pc.binary_length(values.dictionary).take(values.indices)).as_py() or 0)
 
 
-def read_parquet(path: Path, columns: Sequence[str] | None = None) -> pa.Table:
-    """A local file whose hash the caller has checked."""
-    with pq.ParquetFile(path) as file:
-        return file.read(columns, use_threads=False)
+def row_groups(content: bytes, columns: Sequence[str] | None = None) -> Iterator[pa.Table]:
+    """Of a file whose hash the caller has checked. One of no rows gives an empty table."""
+    file = pq.ParquetFile(pa.BufferReader(content))
+    for groups in [[group] for group in range(file.num_row_groups)] or [[]]:
+        yield file.read_row_groups(groups, columns, use_threads=False)

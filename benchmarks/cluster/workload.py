@@ -7,7 +7,7 @@ import numpy as np
 
 from cgtatlas.flows.planning.plan import Plan
 from cgtatlas.flows.study import Shard
-from cgtatlas.store.chunks import chunk_reader
+from cgtatlas.store.chunks import ChunkReader
 from cgtatlas.sylver.census.layout import GROWTH
 from cgtatlas.sylver.census.reads import ranges_read
 from cgtatlas.sylver.census.trie import Trie, covering
@@ -60,9 +60,8 @@ def _marks_of(plan: Plan, shards: Sequence[Shard]) -> Trie:
     for shard in shards:
         assert shard.manifest is not None
         file = shard.manifest.chunks["trie"]
-        pieces.append(
-            [chunk_reader(plan.location.local_copy(file.path, file.sha256))(file.rows - 1)]
-        )
+        reader = ChunkReader(plan.location.local_copy(file.path, file.sha256))
+        pieces.append([reader.read(file.rows - 1)])
     return Trie(pieces, [shard.facts["trie"] for shard in shards])
 
 

@@ -80,16 +80,9 @@ def _interrupt(census: Census) -> None:
 def _flip_bit(census: Census, thaw: Thaw) -> bool:
     path, bit = _random_bit(census)
     print(f"  bit {bit} of {path}", file=sys.stderr)
-    # A run maps a working file on a disk, and so cannot see a change after it has hashed it.
-    is_between_runs = isinstance(census.place, Disk) and path.endswith(".npy")
-    if is_between_runs:
-        thaw()
-        _interrupt(census)
     damaged = map(SHARD_FILE.fullmatch, census.place.flip(path, bit))
     census.damaged.update({match["key"] for match in damaged if match})
     thaw()
-    if is_between_runs:
-        census.launch()
     census.await_shards()
     _interrupt(census)
     census.cluster.launch(["verify", "--repair", "--store", census.place.url])

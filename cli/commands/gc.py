@@ -2,7 +2,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Mapping
-from contextlib import nullcontext
+from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -35,7 +35,13 @@ def command(store: str, dry_run: bool, yes: bool, as_json: bool) -> None:
     from cgtatlas.store.root import open_store
 
     location, saved = open_store(store), 0
-    with nullcontext(previewed(location)) if dry_run else for_writing(location, note) as opened:
+    with ExitStack() as stack:
+        with shown_progress() as watcher:
+            opened = (
+                previewed(location)
+                if dry_run
+                else stack.enter_context(for_writing(location, watcher))
+            )
         garbage = find_garbage(opened)
         if garbage.unclaimed and not (yes or dry_run or as_json) and sys.stdin.isatty():
             note("\n".join([f"There are shards {_UNCLAIMED}:", *_lines(garbage.unclaimed)]))

@@ -2,10 +2,11 @@
 
 import pickle
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -19,11 +20,13 @@ from cgtatlas.flows.selection import Selection
 from cgtatlas.schemas.table import Table
 from cgtatlas.shard import Facts
 from cgtatlas.store.checksum import Checksum
-from cgtatlas.store.chunks import chunk_reader
+from cgtatlas.store.chunks import UNREADABLE, ChunkReader
 from cgtatlas.store.host_cache import cached_file
 from cgtatlas.store.location import Location
-from cgtatlas.store.manifest import ShardManifest, StoredFile, TableManifest
-from cgtatlas.store.part import read_parquet
+from cgtatlas.store.manifest import ShardManifest, StoredFile, TableManifest, well_formed
+from cgtatlas.store.part import row_groups
+
+Loaded = TypeVar("Loaded")
 
 # Many shards read the same inputs, so a worker caches them. Each run has a new `Location`,
 # which is part of the cache key, so a repaired file is read afresh.
@@ -34,32 +37,44 @@ def _manifest(location: Location, study: str, key: str) -> ShardManifest:
     return ShardManifest.read(location, study, key)
 
 
-@lru_cache(maxsize=8)
-def _listed_manifests(location: Location, file: StoredFile) -> list[ShardManifest]:
-    content = _local_path(location, file).read_bytes()
-    # Safe to unpickle: these very bytes have the hash that came with the order.
-    file.check(location, Checksum.of_bytes(content))
-    manifests: list[ShardManifest] = pickle.loads(content)
-    return manifests
-
-
-@lru_cache(maxsize=2**15)
-def _checked_copy(location: Location, file: StoredFile) -> Path:
+def _whole_copy(
+    location: Location, file: StoredFile, load: Callable[[Path], tuple[Loaded, Checksum]]
+) -> Loaded:
     # The fault may be in this host's copy, so that is fetched once more.
     for _ in range(1 if location.root else 2):
         path = location.local_copy(file.path, file.sha256)
-        with path.open("rb") as stream:
-            problem = file.checksum.problem(Checksum.of(stream))
-        if problem is None:
-            return path
+        loaded, found = load(path)
+        if not (problem := file.checksum.problem(found)):
+            return loaded
         if location.root is None:
             path.unlink(missing_ok=True)
     raise location.damaged(file.path, problem or "")
 
 
+def _content(location: Location, file: StoredFile) -> bytes:
+    """These very bytes have the file's hash, however long ago it was fetched."""
+    return _whole_copy(location, file, lambda p: (data := p.read_bytes(), Checksum.of_bytes(data)))
+
+
+@lru_cache(maxsize=8)
+def _listed_manifests(location: Location, file: StoredFile) -> list[ShardManifest]:
+    # Safe to unpickle, since the hash came with the order.
+    manifests: list[ShardManifest] = pickle.loads(_content(location, file))
+    return manifests
+
+
+@lru_cache(maxsize=2**15)
+def _checked_copy(location: Location, file: StoredFile) -> Path:
+    def hashed(path: Path) -> tuple[Path, Checksum]:
+        with path.open("rb") as stream:
+            return path, Checksum.of(stream)
+
+    return _whole_copy(location, file, hashed)
+
+
 def _local_path(location: Location, file: StoredFile) -> Path:
     path = _checked_copy(location, file)
-    # Another run on this host may have trimmed the cache.
+    # The host's cache may have been trimmed since.
     return path if path.exists() else _checked_copy.__wrapped__(location, file)
 
 
@@ -74,8 +89,18 @@ def _mapped_arrays(location: Location, files: tuple[StoredFile, ...]) -> list[ND
 
 
 @lru_cache(maxsize=64)
-def _chunk_reader(location: Location, file: StoredFile) -> Callable[[int], NDArray[Any]]:
-    return chunk_reader(_local_path(location, file))
+def _chunk_reader(location: Location, file: StoredFile) -> ChunkReader:
+    return ChunkReader(_local_path(location, file))
+
+
+def _chunk(location: Location, file: StoredFile, place: int) -> NDArray[Any]:
+    with suppress(*UNREADABLE):
+        return _chunk_reader(location, file).read(place)
+    # The copy has changed since it was hashed, or else the file is a forgery.
+    _chunk_reader.cache_clear()
+    path = _checked_copy.__wrapped__(location, file)
+    with well_formed(location, file.path, UNREADABLE):
+        return ChunkReader(path).read(place)
 
 
 @dataclass(frozen=True)
@@ -87,7 +112,7 @@ class _Chunks(Sequence[NDArray[Any]]):
         return self.file.rows
 
     def __getitem__(self, place: Any) -> Any:
-        found, read = range(len(self))[place], _chunk_reader(self.location, self.file)
+        found, read = range(len(self))[place], partial(_chunk, self.location, self.file)
         return list(map(read, found)) if isinstance(found, range) else read(found)
 
 
@@ -134,7 +159,7 @@ class StoredInputs:
         if len(names) > 1:
             raise ValueError(f"the input {role} has the tables {sorted(names)}, so name one")
         for file in (m.tables[name] for m in manifests for name in names if name in m.tables):
-            yield read_parquet(_local_path(self.location, file), columns)
+            yield from row_groups(_content(self.location, file), columns)
 
     def _selected(self, rows: Selection, columns: Sequence[str] | None) -> Iterator[pa.Table]:
         from cgtatlas.store.scan import scan, scan_parts

@@ -68,7 +68,7 @@ def seed(request: Seed, watcher: Watcher, orchestrator: Orchestrator) -> Seeded:
         if was_there:
             stack.enter_context(exclusive(store, watcher.note))
         work = vetted(store, holdings, watcher)
-        stack.enter_context(for_writing(store, watcher.note))
+        stack.enter_context(for_writing(store, watcher))
         if not was_there and is_store(store):
             work = vetted(store, holdings, watcher)
         mark(store)
@@ -86,7 +86,7 @@ def seed(request: Seed, watcher: Watcher, orchestrator: Orchestrator) -> Seeded:
 
 def abandon(source: Location, store: Location, watcher: Watcher) -> None:
     """Remove the mark of an interrupted seed. The source need not be there any more."""
-    with for_writing(store, watcher.note):
+    with for_writing(store, watcher):
         marks = [seeding for seeding in unfinished_seedings(store) if seeding.source == source.url]
         if not marks:
             raise InputError(f"{store.name} has no interrupted seed from {source.name}")

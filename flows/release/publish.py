@@ -69,7 +69,7 @@ def publish(publication: Publication, report: Report, watcher: Watcher) -> Datas
     refuse_if_taken(destination, version)
     advance = watcher.advance
     with ExitStack() as stack:
-        store = stack.enter_context(for_writing_if_allowed(store, watcher.note))
+        store = stack.enter_context(for_writing_if_allowed(store, watcher))
         studies = {name: StudyIndex.of(store, name) for name in finished_studies(store, watcher)}
         parents = stored_parents(store, studies)
         settings = with_own_doi(publication.settings, destination, parents, watcher.note)

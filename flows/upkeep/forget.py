@@ -38,7 +38,7 @@ def forget(
 ) -> list[str]:
     """Drop what the request names, or its whole study. Returns what was dropped, in words."""
     study = request.study
-    with for_writing(location, watcher.note):
+    with for_writing(location, watcher):
         record = read_study_record(location, study)
         if not request.named:
             return _forget_study(location, study, record)

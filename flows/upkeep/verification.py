@@ -93,7 +93,7 @@ def _verify_files(
     location = open_readable(url)
     if repair_on is None:
         return Verdict(location.name, _problems(previewed(location), watcher))
-    with for_writing(location, watcher.note):
+    with for_writing(location, watcher):
         audit, drawn = audit_store(location, watcher.advance), report.damaged(location)
         found = audit.problems | drawn
         if not found:

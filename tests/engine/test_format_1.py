@@ -14,7 +14,7 @@ from cgtatlas.flows.opening import for_writing
 from cgtatlas.flows.planning.goal import profile_params
 from cgtatlas.flows.planning.plan import make_plan
 from cgtatlas.flows.planning.registry import load_study
-from cgtatlas.flows.progress import StoppedError
+from cgtatlas.flows.progress import StoppedError, Watcher
 from cgtatlas.store.address import open_location
 from cgtatlas.store.folder import Folder
 from cgtatlas.store.lock import LOCK_FILE
@@ -180,7 +180,7 @@ def test_an_upgrade_that_is_cut_short_at_any_write_can_be_repeated(cli, old, mon
 
         with monkeypatch.context() as patch, suppress(StoppedError):
             patch.setattr(Folder, "write", write_or_stop)
-            with for_writing(open_location(store), lambda note: None):
+            with for_writing(open_location(store), Watcher()):
                 return True
         return False
 

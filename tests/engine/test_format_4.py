@@ -18,7 +18,7 @@ from cgtatlas.flows import format_1, format_4
 from cgtatlas.flows.cluster.shard_run import write_array
 from cgtatlas.flows.opening import for_writing
 from cgtatlas.flows.planning.plan import make_plan
-from cgtatlas.flows.progress import StoppedError
+from cgtatlas.flows.progress import StoppedError, Watcher
 from cgtatlas.flows.studies.sylver import STUDY
 from cgtatlas.store.address import open_location
 from cgtatlas.store.folder import Folder
@@ -134,7 +134,7 @@ def test_a_conversion_that_is_cut_short_can_be_repeated(build, store, fresh, mon
 
     with monkeypatch.context() as patch, pytest.raises(StoppedError):
         patch.setattr(Folder, "remove", remove_or_stop)
-        with for_writing(open_location(store), lambda note: None):
+        with for_writing(open_location(store), Watcher()):
             pass
     check_goes_on(build, store, fresh)
 

@@ -120,3 +120,29 @@ def test_the_memory_budget_follows_the_user_and_dasks_limit(monkeypatch):
         Client(cluster, set_as_default=False) as client,
     ):
         assert 10**8 < client.submit(memory_budget).result() < 3 * 10**8
+
+
+def test_a_bit_that_flips_after_its_file_was_hashed_never_reaches_a_shard(tmp_path):
+    location, chunks = open_location(tmp_path), [np.arange(40) ** 2, np.arange(40) ** 3]
+    rows = [{"n": n, "odd": n**3} for n in range(40)]
+    given = run(location, lambda context: ShardResult({NUMBERS: rows}, chunks={"runs": chunks}))
+    orders = Orders(location)
+    context = StoredInputs(location, "toy", orders.of(Shard(STEP, "", inputs={"given": [given]})))
+
+    def read():
+        (runs,) = context.chunks("given", "runs")
+        return context.read("given").to_pylist(), [run.tolist() for run in runs]
+
+    for file in given.manifest.files:
+        whole, refused = location.read(file.path), 0
+        for place in range(len(whole)):
+            (tmp_path / file.path).write_bytes(whole)
+            expected = read()
+            flipped = whole[:place] + bytes([whole[place] ^ 1 << place % 8]) + whole[place + 1 :]
+            (tmp_path / file.path).write_bytes(flipped)
+            try:
+                assert read() == expected
+            except DamagedFileError:
+                refused += 1
+        (tmp_path / file.path).write_bytes(whole)
+        assert refused > len(whole) / 4
