@@ -50,7 +50,12 @@ class ShardContext(Protocol):
     def parts(
         self, role: str, table: Table | None = None, columns: Sequence[str] | None = None
     ) -> Iterator[pa.Table]:
-        """The same rows, in pieces of up to about a million."""
+        """The same rows, one input at a time, or one piece of a selection."""
+
+    def batches(
+        self, role: str, table: Table | None = None, columns: Sequence[str] | None = None
+    ) -> Iterator[pa.Table]:
+        """The same rows, about a million at a time at most, however large an input is."""
 
     def facts(self, role: str) -> list[Facts]:
         """The facts of each input."""

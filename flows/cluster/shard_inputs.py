@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache, partial
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -147,19 +148,29 @@ class StoredInputs:
     def parts(
         self, role: str, table: Table | None = None, columns: Sequence[str] | None = None
     ) -> Iterator[pa.Table]:
+        return map(pa.concat_tables, self._by_input(role, table, columns))
+
+    def batches(
+        self, role: str, table: Table | None = None, columns: Sequence[str] | None = None
+    ) -> Iterator[pa.Table]:
+        return chain.from_iterable(self._by_input(role, table, columns))
+
+    def _by_input(
+        self, role: str, table: Table | None, columns: Sequence[str] | None
+    ) -> Iterator[Iterable[pa.Table]]:
         if not isinstance(table, Table | None):
             raise TypeError("give a Table or none, and the columns as columns=")
         if role not in self.order.input_digests:
             raise unknown_name("input", role, self.order.input_digests)
         if role in self.order.selections:
-            yield from self._selected(self.order.selections[role], columns)
+            yield from ([rows] for rows in self._selected(self.order.selections[role], columns))
             return
         manifests = self._manifests(role)
         names = {table.name} if table else {name for m in manifests for name in m.tables}
         if len(names) > 1:
             raise ValueError(f"the input {role} has the tables {sorted(names)}, so name one")
         for file in (m.tables[name] for m in manifests for name in names if name in m.tables):
-            yield from row_groups(_content(self.location, file), columns)
+            yield row_groups(_content(self.location, file), columns)
 
     def _selected(self, rows: Selection, columns: Sequence[str] | None) -> Iterator[pa.Table]:
         from cgtatlas.store.scan import scan, scan_parts

@@ -51,10 +51,16 @@ def test_a_file_does_not_depend_on_how_its_rows_were_yielded(tmp_path):
 
     location = open_location(tmp_path)
     whole = run(location, lambda context: rows).manifest
-    pieces = run(location, in_pieces).manifest
+    given = run(location, in_pieces)
+    pieces = given.manifest
     assert pieces.tables == whole.tables
     assert pieces.facts == {"last": 1_400_000, "0": 1, "700000": 1, "1400000": 1}
     assert Part(location, pieces.tables["numbers"]).read().equals(rows)
+
+    order = Orders(location).of(Shard(STEP, "", inputs={"given": [given]}))
+    context = StoredInputs(location, "toy", order)
+    assert [part.num_rows for part in context.parts("given")] == [size]
+    assert [batch.num_rows for batch in context.batches("given")] == [2**20, 2**20, 5]
 
 
 def test_a_generator_of_single_rows_is_still_a_table(tmp_path):

@@ -34,7 +34,7 @@ def _lost_counts(context: ShardContext, genera: Sequence[int]) -> dict[int, Word
     tallies = {genus: np.zeros(65, np.int64) for genus in genera}
     # No piece has two genera. Reading is most of the cost, so a known genus is not read.
     is_known = len(genera) == 1
-    for piece in context.parts("counts", LOST, LOST.key if is_known else None):
+    for piece in context.batches("counts", LOST, LOST.key if is_known else None):
         for rows in (rows for rows in piece.to_batches() if rows.num_rows):
             context.pause()
             genus = genera[0] if is_known else rows["genus"][0].as_py()

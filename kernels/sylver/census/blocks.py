@@ -13,16 +13,28 @@ Their loops choose rather than branch where they can, since a CPU cannot predict
 import numpy as np
 
 from cgtatlas.kernels.bits import leading_zeros, popcount, trailing_zeros
-from cgtatlas.kernels.jit import kernel
+from cgtatlas.kernels.jit import inlined, kernel
 from cgtatlas.kernels.sylver.census.trie import Words
 from cgtatlas.kernels.sylver.census.words import at, choose, shift_down
+
+
+@inlined
+def _write_bits(tokens: Words, count: int, mask: int, kind: int) -> int:
+    """Four are written whether they are there or not, since few masks have more."""
+    end = count + popcount(mask)
+    while True:
+        for _ in range(4):
+            tokens[at(count)] = kind + trailing_zeros(mask)
+            mask, count = mask & (mask - 1), count + 1
+        if not mask:
+            return end
 
 
 @kernel
 def tokens_of(families: Words, nodes: Words, tokens: Words) -> tuple[int, int]:
     """Returns how many nodes and tokens there are. Only `nodes` can be too short, and then none.
 
-    `tokens` has room for one for each node and each lost position.
+    `tokens` has room for one for each node and each lost position, and for four more.
     """
     path = np.zeros((128, 2), np.int64)  # By genus, a node and its Frobenius number.
     # The root's one child, <2, 3>, is always lost, so the root is no family.
@@ -49,17 +61,11 @@ def tokens_of(families: Words, nodes: Words, tokens: Words) -> tuple[int, int]:
             nodes[at(node), 0] = nodes[at(node), 1] = 0
             path[at(genus), 0], path[at(genus), 1] = node, frobenius
         nodes[at(node), 1] = families[at(family), 2]
-    node = count = inner = lost = 0
-    nodes[size, 0] = nodes[size, 1] = 0
-    while node < size or inner | lost:
-        is_done = inner | lost == 0
-        inner |= nodes[at(node), 0] & -is_done
-        lost |= nodes[at(node), 1] & -is_done
-        node += is_done
-        token = choose(inner, trailing_zeros(inner), 64 + trailing_zeros(lost))
-        inner, lost = inner & (inner - 1), lost & (lost - (inner == 0))
-        tokens[at(count)] = token + 128 * (inner | lost == 0)
-        count += 1
+    count = 0
+    for node in range(size):
+        count = _write_bits(tokens, count, nodes[at(node), 0], 0)
+        count = _write_bits(tokens, count, nodes[at(node), 1], 64)
+        tokens[at(count - 1)] |= 128
     return size, count
 
 
