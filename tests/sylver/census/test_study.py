@@ -146,12 +146,24 @@ def test_a_genus_out_of_reach_is_refused(cli, tmp_path, genus, cause):
     assert cause in answer.err
 
 
-def test_a_cpu_without_vector_instructions_gets_the_same_counts():
+OTHER_WIDTH = """
+from cgtatlas.kernels import intrinsics
+real = intrinsics.has_feature
+intrinsics.has_feature = lambda name: real(name) != (name == "avx512f")
+"""
+
+
+@pytest.mark.parametrize("cpu", ["without vector instructions", "with the other width of lanes"])
+def test_another_cpu_gets_the_same_counts(cpu, tmp_path):
     program = (
         "from cgtatlas.sylver.census.sweep import whole_sweep; list(sweep := whole_sweep(25));"
         "print(sweep.counts[:2].sum(axis=1), sweep.winning_moves)"
     )
-    plain = {**os.environ, "NUMBA_CPU_NAME": "generic"}
-    printed = subprocess.check_output([sys.executable, "-c", program], env=plain, text=True)
+    settings = {"NUMBA_CPU_NAME": "generic"}
+    if "width" in cpu:
+        # The cache of compiled kernels cannot tell that these differ.
+        program, settings = OTHER_WIDTH + program, {"CGTATLAS_CACHE": str(tmp_path)}
+    words = [sys.executable, "-c", program]
+    printed = subprocess.check_output(words, env=os.environ | settings, text=True)
     counts = [published.POSITIONS[24], published.LOST[24], published.WINNING_MOVES[24]]
     assert printed.replace("[", "").replace("]", "").split() == list(map(str, counts))
