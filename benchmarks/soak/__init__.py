@@ -37,6 +37,7 @@ def run(bench: Bench) -> None:
     )
     for kind, count in sorted(tally["hits"].items()):
         bench.record(f"  {kind}", count, "")
+    bench.record("  of them all, while tables were committed", tally["in_commits"], "")
     bench.record("censuses finished", tally["censuses"], "")
     bench.record("shards computed", tally["computed"], "shards")
     bench.record("  again, after a bit of their own was flipped", tally["mended"], "shards")

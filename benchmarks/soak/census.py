@@ -37,6 +37,8 @@ class Fault:
 @dataclass
 class Tally:
     hits: dict[str, int] = field(default_factory=lambda: defaultdict(int))
+    in_commits: int = 0
+    """How many of those met a commit of tables, and not a shard."""
     censuses: int = 0
     computed: int = 0
     mended: int = 0
@@ -97,11 +99,10 @@ class Census:
         """Let a random number of shards begin, or a commit, unless the command ends first."""
         goal = self.journal.read().counts["began"]
         goal += self.chance.randint(1, _MOST_SHARDS_BETWEEN_FAULTS)
-        stops_at_commit = self.chance.random() < 0.5
         wait_until(
             lambda: (
                 self.journal.read().counts["began"] >= goal
-                or (stops_at_commit and COMMIT in self.journal.working.values())
+                or COMMIT in self.journal.working.values()
                 or not self.cluster.is_running
             )
         )
@@ -114,7 +115,8 @@ class Census:
         if fault is None:
             return False
         self.await_shards()
-        time.sleep(self.chance.uniform(0, 0.02))
+        is_commit_due = COMMIT in self.journal.working.values()
+        time.sleep(self.chance.uniform(0, self.place.commit_seconds if is_commit_due else 0.02))
         with ExitStack() as freeze:
             freeze.enter_context(self.cluster.frozen())
             if not self.cluster.is_running:
@@ -126,6 +128,7 @@ class Census:
                 if fault.strike(self, freeze.close):
                     faults.remove(fault)
                     self._tally.hits[what] += 1
+                    self._tally.in_commits += is_committing
         return True
 
     def judge(self, expected: dict[str, pa.Table]) -> None:

@@ -15,7 +15,7 @@ from distributed import Security, Worker
 import cgtatlas.store.bucket  # noqa: F401
 from benchmarks.soak.journal import COMMIT, recorded
 from cgtatlas.cli.main import main
-from cgtatlas.flows import pipeline, study_run  # noqa: F401
+from cgtatlas.flows import engine, pipeline, study_run  # noqa: F401
 from cgtatlas.flows.cluster import executor, worker  # noqa: F401
 from cgtatlas.flows.planning.registry import load_study
 from cgtatlas.flows.prefect import connection
@@ -55,7 +55,7 @@ def run_command(words: Sequence[str], has_prefect: bool, journal: Path, output: 
         with recorded(journal, COMMIT):
             commit(*arguments)
 
-    study_run.commit = recorded_commit
+    study_run.commit = engine.commit = recorded_commit
     if not has_prefect:
         connection.prefect_orchestrator = study_run.no_orchestrator
     sys.argv = ["cgtatlas", *words]

@@ -20,6 +20,8 @@ def _flipped(content: bytes, bit: int) -> bytes:
 
 class Disk:
     name = "disk"
+    commit_seconds = 0.06
+    """About how long a commit of tables takes."""
 
     def __init__(self, folder: Path) -> None:
         folder.mkdir()
@@ -51,6 +53,7 @@ class Disk:
 
 class Server:
     name = "S3"
+    commit_seconds = 1.0
 
     def __init__(self, s3: S3Server, relay: Relay, host_cache: Path) -> None:
         self._s3, self._relay, self._host_cache = s3, relay, host_cache
