@@ -1,7 +1,7 @@
 """The system's lock on a file, which ends with its process, however that ends.
 
-This calls `flock` itself. Where a file system lacks it, filelock either waits for ever or raises,
-depending on its version and on the error.
+This calls `flock` itself. Where a file system lacks it, the library filelock either waits for ever
+or raises, depending on its version and on the error.
 """
 
 import errno

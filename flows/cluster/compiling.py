@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
+from cgtatlas.base.file_lock import locked
 from cgtatlas.flows.cluster.usage import Usage
 from cgtatlas.kernels.compile_watch import CompileWatcher
 
 _PATIENCE_SECONDS = 60
 """After this the other process is taken to be stuck, and both compile."""
+_POLL_SECONDS = 0.05
 _MOST_SECONDS_TO_GIVE_UP = 0.5
 _waiting_tasks = threading.Semaphore(8)
 _stuck: set[Path] = set()
@@ -30,17 +30,21 @@ class BeingCompiled(BaseException):
 
 
 def _locked(path: Path, seconds: float) -> ExitStack:
-    """With no patience, raises `Timeout` if another process has the lock."""
-    held = ExitStack()
-    try:
-        if path not in _stuck:
-            held.enter_context(FileLock(path, seconds))
-    except Timeout:
-        if not seconds:
-            raise
-        _stuck.add(path)
-    except (OSError, NotImplementedError):
-        pass  # Without a lock two workers may compile one kernel, which only costs time.
+    """With no patience, raises `BlockingIOError` if another process has the lock."""
+    held, deadline = ExitStack(), time.monotonic() + seconds
+    while path not in _stuck:
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            held.enter_context(locked(path, waits=False))
+            break
+        except BlockingIOError:
+            if not seconds:
+                raise
+            if time.monotonic() > deadline:
+                _stuck.add(path)
+            time.sleep(_POLL_SECONDS)
+        except OSError:
+            break  # Without a lock two workers may compile one kernel, which only costs time.
     return held
 
 
@@ -72,7 +76,7 @@ class ShardCompiling(CompileWatcher):
     def before_compiling(self, lock: Path) -> None:
         if self._depth > 1:
             return
-        with suppress(Timeout):
+        with suppress(BlockingIOError):
             self._locks.enter_context(_locked(lock, 0))
             return
         has_only_begun = self._usage.cpu_seconds() < _MOST_SECONDS_TO_GIVE_UP

@@ -1,5 +1,6 @@
 """A shard's view of its stored inputs, on a worker."""
 
+import os
 import pickle
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -75,8 +76,13 @@ def _checked_copy(location: Location, file: StoredFile) -> Path:
 
 def _local_path(location: Location, file: StoredFile) -> Path:
     path = _checked_copy(location, file)
-    # The host's cache may have been trimmed since.
-    return path if path.exists() else _checked_copy.__wrapped__(location, file)
+    if location.root:
+        return path
+    with suppress(FileNotFoundError):
+        # The host's cache drops the files that were used longest ago.
+        os.utime(path)
+        return path
+    return _checked_copy.__wrapped__(location, file)
 
 
 def _mapped(path: Path) -> NDArray[Any]:

@@ -80,6 +80,8 @@ def test_a_page_fits_and_has_no_broken_link(visit, site, name):
 
 
 def shown(page, rows, attribute):
+    # A click returns once the next page has begun to load.
+    page.wait_for_load_state()
     script = f"rows => rows.filter(r => r.offsetParent).map(r => r.getAttribute('{attribute}'))"
     return page.eval_on_selector_all(rows, script)
 

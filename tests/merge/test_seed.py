@@ -74,7 +74,7 @@ def test_no_table_is_in_the_release_twice(census):
         content = io.BytesIO(stream.read())
     public = tuple(f".{table.name}.parquet" for table in (release / "tables").iterdir())
     with tarfile.open(fileobj=content) as archive:
-        assert any(name.endswith(".npy") for name in archive.getnames())
+        assert any(name.endswith(".arrow") for name in archive.getnames())
         for name in archive.getnames():
             assert not name.endswith(public) or not pq.read_table(archive.extractfile(name))
 

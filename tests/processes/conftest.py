@@ -13,7 +13,7 @@ from tests.processes.running import COMMAND, started, wait_until
 from tests.stores import contents
 
 GENUS = 31
-"""Several stages, and 137 shards: three runs on two held workers let through at most 120."""
+"""Several stages, and 143 shards: three runs on two held workers let through at most 120."""
 CENSUS = ["run", "sylver", "--max-genus", GENUS, "--set", "sylver.rows_genus=8", "--json"]
 
 

@@ -90,9 +90,9 @@ def mounts():
 def test_a_full_disk(start, mounts, tmp_path, finish):
     disk, kept = tmp_path / "disk", tmp_path / "kept"
     disk.mkdir()
-    # The first stage takes 2 MB and the whole run over 30. Stages are barriers, so the first
+    # The first stage takes 2 MB and the whole run over 9. Stages are barriers, so the first
     # is kept whichever worker fills the disk.
-    script = 'mount -t tmpfs -o size=16m tmpfs "$0"; "$@"; s=$?; cp -r "$0" "$KEPT"; exit $s'
+    script = 'mount -t tmpfs -o size=5m tmpfs "$0"; "$@"; s=$?; cp -r "$0" "$KEPT"; exit $s'
     run = start(
         *CENSUS, "--force", "--store", disk, before=[*IN_OWN_MOUNTS, script, disk], KEPT=kept
     )
@@ -111,7 +111,7 @@ def test_shards_on_another_disk(start, mounts, tmp_path):
     assert run.status() == 0, run.err
     assert json.loads((tmp_path / "out").read_text())["released"]["sylver"]["stages"] == {
         "small genera": 2,
-        "totals": 2,
+        "totals": 3,
     }
     assert len(read_table("sylver_census", store)) == 5
 

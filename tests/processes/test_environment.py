@@ -144,7 +144,9 @@ def under_ulimit(kilobytes):
 
 def test_ulimit_refuses_what_cannot_fit_and_lets_the_rest_run(start, tmp_path):
     limited = {"before": under_ulimit(2_000_000), "PREFECT_API_URL": None}
-    large = start("run", "sylver", "--max-genus", 44, "--store", tmp_path, **limited)
+    large = start(
+        "run", "sylver", "--max-genus", 36, "--rows-genus", 36, "--store", tmp_path, **limited
+    )
     assert large.status() == 2 and "ulimit -v allows 2.0 GB of memory" in large.err
     assert start(*NIM, "--store", tmp_path, **limited).result()["computed"] == 5
 

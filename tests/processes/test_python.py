@@ -58,7 +58,7 @@ def script(tmp_path):
 def test_twice_in_a_script_without_a_guard_which_keeps_its_settings(script, tmp_path):
     with script(SCRIPT) as program:
         assert program.result() == {
-            "computed": [14, 7, 0],
+            "computed": [15, 8, 0],
             "is_unchanged": True,
             "prefect": [None, str(tmp_path / "prefect"), "INFO"],
         }
@@ -151,7 +151,7 @@ def test_in_a_jupyter_kernel_with_an_interrupt_and_an_edit(notebook, hold, tmp_p
     assert cell(kernel, f"{run}.studies['sylver']['reused'] > 0") == "True"
     text = (tmp_path / "pairs.py").read_text()
     (tmp_path / "pairs.py").write_text(text.replace("lost = 0", "lost = 1"))
-    assert cell(kernel, run) == "<run: 3 shards computed, 137 reused>"
+    assert cell(kernel, run) == "<run: 3 shards computed, 143 reused>"
     assert cell(kernel, "int(cgtatlas.read_table('pairs').lost.sum()), client.status") == (
         "(600, 'running')"
     )
