@@ -23,6 +23,7 @@ from cgtatlas.flows.planning.registry import upstream_of
 from cgtatlas.flows.plugins.mistakes import PluginError
 from cgtatlas.flows.progress import StoppedError, Watcher
 from cgtatlas.flows.study_run import FlowRunner, Orchestrator, commit, run_study
+from cgtatlas.flows.waits import PREFECT, Waits, reported_waits, the_store
 from cgtatlas.store.location import UnwritableError
 from cgtatlas.store.manifest import FORMAT
 from cgtatlas.store.root import mark, store_format
@@ -40,7 +41,16 @@ def run(
     job: Job, watcher: Watcher, orchestrator: Orchestrator, client: Client | None = None
 ) -> RunOutcome:
     """Do the job. A study's failure is in the outcome. `client` stands in for the job's cluster."""
-    agenda = Agenda.of(job, previewed(job.location))
+    with reported_waits(watcher.note) as waits:
+        return _run(job, watcher, waits, orchestrator, client)
+
+
+def _run(
+    job: Job, watcher: Watcher, waits: Waits, orchestrator: Orchestrator, client: Client | None
+) -> RunOutcome:
+    on_store = partial(waits.on, the_store(job.location))
+    with on_store():
+        agenda = Agenda.of(job, previewed(job.location))
     if not agenda.restored and all(intent.is_done for intent in agenda.intents.values()):
         if store_format(job.location) < FORMAT:
             with suppress(UnwritableError), for_writing(job.location, watcher):
@@ -52,9 +62,10 @@ def run(
     if is_local and agenda.to_compute:
         too_large = _too_large(job, agenda, job.local_machine(), watcher)
     with for_writing(job.location, watcher), ExitStack() as stack:
-        mark(job.location)
-        # Another run may have changed the store while this one waited.
-        agenda = Agenda.of(job, job.location)
+        with on_store():
+            mark(job.location)
+            # Another run may have changed the store while this one waited.
+            agenda = Agenda.of(job, job.location)
         agenda.drop(too_large)
         if agenda.restored:
             watcher.note(f"Lost shards that were made again from the tables: {agenda.restored:,}.")
@@ -63,7 +74,8 @@ def run(
             watch = _watched(job, client, watcher, stack)
             agenda.drop(_too_large(job, agenda, _checked(job, agenda, watch), watcher))
         agenda.tell(watcher)
-        _record(job, agenda)
+        with on_store():
+            _record(job, agenda)
         if not agenda.to_compute:
             return agenda.outcome(job)
         watcher.note("Starting Dask and Prefect, and compiling kernels.")
@@ -77,11 +89,12 @@ def run(
         if job.has_report:
             # Prefect's server takes longer to start than this process, so there is time for it.
             load_libraries()
-        run_flow = await_prefect(watcher.stop)
+        with waits.on(PREFECT):
+            run_flow = await_prefect(watcher.stop)
         # The objects of start-up last the whole run, so exempt them from garbage collection.
         gc.freeze()
         stack.callback(gc.unfreeze)
-        outcomes = _run_together(agenda.to_compute, executor, run_flow, watcher)
+        outcomes = _run_together(agenda.to_compute, executor, run_flow, watcher, waits)
         seconds = time.monotonic() - executor.started_at
         executor.trim_caches()
         return agenda.outcome(job, outcomes, seconds)
@@ -148,7 +161,11 @@ def _warmed_up(job: Job, agenda: Agenda, watch: ClusterWatch) -> Executor:
 
 
 def _run_together(
-    intents: Sequence[Intent], executor: Executor, run_flow: FlowRunner, watcher: Watcher
+    intents: Sequence[Intent],
+    executor: Executor,
+    run_flow: FlowRunner,
+    watcher: Watcher,
+    waits: Waits,
 ) -> list[StudyOutcome]:
     """A thread for each study, all sharing the workers. Only a fatal error stops the others."""
     fatal: list[BaseException] = []
@@ -163,7 +180,8 @@ def _run_together(
                 broken.add(name)
                 return blocked(name, upstream)
         try:
-            return run_flow(intent.plan, partial(run_study, intent, executor, watcher))
+            with waits.on(PREFECT):
+                return run_flow(intent.plan, partial(run_study, intent, executor, watcher, waits))
         except BaseException as error:
             if isinstance(error, Exception) and not isinstance(error, FatalError):
                 broken.add(name)

@@ -23,6 +23,7 @@ from cgtatlas.flows.planning.registry import (
 from cgtatlas.flows.progress import Watcher
 from cgtatlas.flows.report import broken_claims, current_report
 from cgtatlas.flows.study_run import Orchestrator
+from cgtatlas.flows.waits import reported_waits, the_store
 from cgtatlas.store import DEFAULT_STORE
 from cgtatlas.store.address import open_location
 from cgtatlas.store.lock import exclusive
@@ -84,7 +85,9 @@ def refuse_while_seeding(job: Job) -> None:
 
 
 def run_job(job: Job, watcher: Watcher, orchestrator: Orchestrator) -> JobResult:
-    if seeded_studies(job.location).keys() & job.studies.keys():
+    with reported_waits(watcher.note) as waits, waits.on(the_store(job.location)):
+        seeded = seeded_studies(job.location)
+    if seeded.keys() & job.studies.keys():
         # A seed that is still at work holds the lock.
         with exclusive(job.location, watcher.note):
             refuse_while_seeding(job)

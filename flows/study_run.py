@@ -13,6 +13,7 @@ from cgtatlas.flows.planning.intent import Intent, edit_notes
 from cgtatlas.flows.planning.plan import Plan
 from cgtatlas.flows.progress import Watcher
 from cgtatlas.flows.study import Stage
+from cgtatlas.flows.waits import PREFECT, Waits, the_store
 from cgtatlas.store.dataset import commit_table, is_current, remove_table
 from cgtatlas.store.manifest import TableManifest, shard_path
 
@@ -40,7 +41,7 @@ def no_orchestrator(note: Callable[[str], None]) -> AbstractContextManager[Await
 
 
 def run_study(
-    intent: Intent, executor: Executor, watcher: Watcher, run_stage: StageRunner
+    intent: Intent, executor: Executor, watcher: Watcher, waits: Waits, run_stage: StageRunner
 ) -> StudyOutcome:
     known = intent.plan
     location, study = known.location, known.study
@@ -50,26 +51,31 @@ def run_study(
             # Workers do not know of the lock, so they must be stopped from here.
             location.check_lock()
             watcher.advance(f"{study.name}: {stage.name}", done, len(stage.shards))
-            also_advance(done)
+            with waits.on(PREFECT):
+                also_advance(done)
 
-        advance(sum(shard.manifest is not None for shard in stage.shards))
-        executor.run(study, stage, advance)
+        with waits.on(None):
+            advance(sum(shard.manifest is not None for shard in stage.shards))
+            executor.run(study, stage, advance)
 
-    executor.await_warm_up(study)
-    present = location.list(f"shards/{study.name}")
-    plan = Plan(location, study, known.params, known.failed_before)
-    computed, steps = [], {shard.step for shard in known.shards}
-    for stage in plan.walk():
-        for note in edit_notes(study, [s for s in stage.shards if s.step not in steps]):
-            watcher.note(note)
-        steps.update(shard.step for shard in stage.shards)
-        if missing := [shard for shard in stage.shards if shard.manifest is None]:
-            # A manifest whose files are damaged would tell a worker that the shard is done.
-            for path in present.keys() & {shard_path(study.name, shard.key) for shard in missing}:
-                location.remove(path)
-            run_stage(stage, partial(work, stage))
-            computed += missing
-    commit(intent, plan)
+    with waits.on(None):
+        executor.await_warm_up(study)
+    with waits.on(the_store(location)):
+        present = location.list(f"shards/{study.name}")
+        plan = Plan(location, study, known.params, known.failed_before)
+        computed, steps = [], {shard.step for shard in known.shards}
+        for stage in plan.walk():
+            for note in edit_notes(study, [s for s in stage.shards if s.step not in steps]):
+                watcher.note(note)
+            steps.update(shard.step for shard in stage.shards)
+            if missing := [shard for shard in stage.shards if shard.manifest is None]:
+                # A manifest whose files are damaged would tell a worker that the shard is done.
+                for path in present.keys() & {shard_path(study.name, s.key) for s in missing}:
+                    location.remove(path)
+                with waits.on(PREFECT):
+                    run_stage(stage, partial(work, stage))
+                computed += missing
+        commit(intent, plan)
     return finished(intent, plan, computed)
 
 

@@ -46,7 +46,7 @@ def _read_bounds(location: Location, files: Sequence[StoredFile]) -> dict[str, B
             return bounds_in(footer, range(footer.num_row_groups))
         return None
 
-    found = location.read_each(read, files)
+    found = location.for_each(read, files)
     return {f.sha256: b for f, b in zip(files, found, strict=True) if b is not None}
 
 

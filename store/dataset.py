@@ -84,9 +84,8 @@ def commit_table(
     for path in found.keys() - copies.keys():
         if is_part(path):
             location.remove(path)
-    for path, source in copies.items():
-        if found.get(path) != source.bytes:
-            location.copy(source.path, path)
+    lacking = [path for path, source in copies.items() if found.get(path) != source.bytes]
+    location.for_each(lambda path: location.copy(copies[path].path, path), lacking)
     location.write(manifest_path, encoded)
     return manifest
 

@@ -89,12 +89,12 @@ class Location(ABC):
         with self.open(path) as file:
             return file.read()
 
-    def read_each(self, read: Callable[[Item], Result], items: Iterable[Item]) -> Sequence[Result]:
-        """For many small reads, in order. Remote ones overlap, since each mostly waits."""
+    def for_each(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Sequence[Result]:
+        """For many small requests, in order. Remote ones overlap, since each mostly waits."""
         if self.root is not None:
-            return [read(item) for item in items]
+            return [work(item) for item in items]
         with ThreadPoolExecutor(REMOTE_READERS) as readers:
-            return tuple(readers.map(read, items))
+            return tuple(readers.map(work, items))
 
     def checked(self, path: str, expected: Checksum) -> BinaryIO:
         """A seekable stream of the file, whose every byte has been checked. It needs no closing."""

@@ -47,7 +47,7 @@ class StoredShards:
         """By key, for those of the keys that are finished. By default, for all."""
         wanted = sorted(self.keys()) if keys is None else keys
         listed = [key for key in wanted if shard_path(self._study, key) in self.sizes]
-        found = self._location.read_each(self._whole, listed)
+        found = self._location.for_each(self._whole, listed)
         return {manifest.key: manifest for manifest in found if manifest}
 
     def _whole(self, key: str) -> ShardManifest | None:

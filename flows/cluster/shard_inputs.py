@@ -202,7 +202,7 @@ class StoredInputs:
     def fetch(self, role: str, name: str, inputs: Iterable[int]) -> None:
         manifests = self._manifests(role)
         files = [manifests[place].chunks[name] for place in inputs]
-        self.location.read_each(partial(_local_path, self.location), files)
+        self.location.for_each(partial(_local_path, self.location), files)
 
     def shared(self, role: str, name: str, build: Callable[[], NDArray[Any]]) -> NDArray[Any]:
         identity = digest_of([self.order.sources, name, self.order.input_digests[role]])

@@ -3,7 +3,9 @@
 import os
 import re
 import signal
-from contextlib import ExitStack
+import threading
+from contextlib import ExitStack, closing
+from urllib.parse import urlsplit
 
 import dask
 import psutil
@@ -14,6 +16,7 @@ from cgtatlas.flows.cluster import client, local_start, stalls, watch
 from cgtatlas.flows.cluster.client import Cluster, connect
 from cgtatlas.flows.cluster.patience import VARIABLE, Patience, Reminder
 from tests.engine.toy import TOY
+from tests.processes.relay import Relay
 from tests.processes.running import dask_cluster
 from tests.processes.unruly import Run, Site, freeze, joined, strike, thaw
 from tests.stores import build_study
@@ -213,3 +216,19 @@ def test_a_patience_that_is_no_time_is_refused(monkeypatch, text):
     monkeypatch.setenv(VARIABLE, text)
     with pytest.raises(InputError, match=f"CGTATLAS_PATIENCE must be .* not '{text}'"):
         Patience.of_user()
+
+
+def test_a_run_says_that_it_waits_for_prefect_and_for_its_store(start, prefect_url, s3):
+    bucket, prefect_port = s3.new_bucket(), urlsplit(prefect_url).port
+    store_goes_on, prefect_goes_on = threading.Event(), threading.Event()
+    with closing(Relay(s3.port)) as store, closing(Relay(prefect_port)) as prefect:
+        store.answer = lambda request: store_goes_on.wait() and None
+        prefect.answer = lambda request: "flow_runs" in request and prefect_goes_on.wait() and None
+        words = ["run", "hydra_exact", "--json", "--store", s3.url(bucket, port=store.port)]
+        url = f"http://127.0.0.1:{prefect.port}/api"
+        run = start(*words, "--workers", 1, PREFECT_API_URL=url, CGTATLAS_PATIENCE=20)
+        run.until(lambda: re.search(f"has waited .* for the store s3://{bucket}", run.err))
+        store_goes_on.set()
+        run.until(lambda: re.search("has waited .* for Prefect's server", run.err))
+        prefect_goes_on.set()
+        assert run.result()["computed"] == 1
