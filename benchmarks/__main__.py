@@ -13,7 +13,7 @@ from benchmarks.harness import Bench
 NAMES = sorted(
     module.name
     for module in pkgutil.iter_modules([str(Path(__file__).parent)])
-    if not module.ispkg and module.name not in ("__main__", "harness")
+    if module.name not in ("__main__", "cluster", "harness")
 )
 
 
