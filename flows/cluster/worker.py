@@ -95,6 +95,11 @@ def run_batch(batch: Batch) -> list[ShardManifest | Failure]:
         secede()
         busy.wait()
         raise Reschedule from None
+    except AtlasError as error:
+        # Dask pickles an error's causes too. If one cannot be, as with an open file in it, the
+        # driver gets a plain `Exception`, and cannot tell that the stage may be tried again.
+        error.__context__ = error.__cause__ = None
+        raise
 
 
 def run_order(batch: Batch, order: Order, check: Callable[[], None]) -> ShardManifest | Failure:

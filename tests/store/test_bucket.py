@@ -255,3 +255,13 @@ def test_planning_again_reads_only_the_manifests_that_have_changed(location, rel
         changed.key: changed
     }
     assert sum(".json" in request for request in relay.requests) == 1
+
+
+def test_an_outage_in_an_upload_reaches_the_driver_as_an_outage(s3, relay, build):
+    def cut_at_a_table(request):
+        if request.startswith("PUT") and ".parquet" in request:
+            raise ConnectionError
+
+    relay.answer = cut_at_a_table
+    with pytest.raises(UnreachableError, match=r"^cannot reach s3://"):
+        build("hydra_exact", s3.url(s3.new_bucket(), port=relay.port))
