@@ -95,6 +95,7 @@ def test_the_front_page_has_headlines_and_every_failing_claim(visit, reported):
     assert page.locator("cite").count() == claims.essay.nunique()
     for text in (f"{len(failing)} of them fail", f"{outgrown.sum()} fail further on"):
         visit("index").get_by_role("link", name=text).click()
+        page.wait_for_load_state()
         assert page.inner_text("output").startswith(f"{text.split()[0]} of {len(claims)} claims")
 
 
@@ -142,6 +143,7 @@ def test_the_dictionary_has_every_table_and_the_small_ones_download(visit, site,
 def test_claims_figures_and_tables_lead_to_each_other(visit):
     page = visit("claims", "#census-odd-rows")
     page.locator("#census-odd-rows").get_by_role("link", name="The lost share by genus").click()
+    page.wait_for_load_state()
     assert page.url.endswith("census.html#census-lost-share")
     page.locator("#census-lost-share").get_by_role("link", name="sylver_census").click()
     assert page.url.endswith("data.html#sylver_census")

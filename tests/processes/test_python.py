@@ -62,7 +62,7 @@ def test_twice_in_a_script_without_a_guard_which_keeps_its_settings(script, tmp_
             "is_unchanged": True,
             "prefect": [None, str(tmp_path / "prefect"), "INFO"],
         }
-        assert "sylver: totals 2/2" in program.err and "pairs: count" not in program.err
+        assert "sylver: totals 3/3" in program.err and "pairs: count" not in program.err
         assert "Flow run" not in program.err
     assert (tmp_path / "starts").read_text() == "once"
     assert (tmp_path / "log").read_text().endswith("still logging\n")
