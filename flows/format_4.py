@@ -37,10 +37,9 @@ def _raw_piece(shard: ShardManifest) -> StoredFile | None:
     return shard.arrays.get(_PIECE) if shard.study == _STUDY and shard.code in _STEP_IDS else None
 
 
-def raw_pieces(location: Location) -> dict[str, int]:
-    """The size of each, by its path."""
-    files = location.list(f"shards/{_STUDY}").items()
-    return {path: size for path, size in files if path.endswith(f".{_PIECE}.npy")}
+def raw_pieces(location: Location) -> set[str]:
+    """The paths of all that the store has."""
+    return {path for path in location.list(f"shards/{_STUDY}") if path.endswith(f".{_PIECE}.npy")}
 
 
 def upgrade(location: Location, watcher: Watcher) -> None:
@@ -59,7 +58,7 @@ def upgrade(location: Location, watcher: Watcher) -> None:
         location.remove(piece.path)
         watcher.advance("compressing", done, len(raw))
     used = {file.path for shard in shards.values() for file in shard.files}
-    for path in raw_pieces(location).keys() - used:
+    for path in raw_pieces(location) - used:
         location.remove(path)
     if last := record.commit:
         copies = {key: shards.get(key, shard) for key, shard in last.manifests.items()}

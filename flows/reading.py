@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 
 from cgtatlas.schemas.sylver.census import LOST
 from cgtatlas.schemas.sylver.derived import DERIVED_COLUMNS
-from cgtatlas.store.filters import Filters, conditions_of
+from cgtatlas.store.filters import Filters
 from cgtatlas.store.location import Location
 from cgtatlas.store.release import open_readable
-from cgtatlas.store.tables import exact_frame, table_manifest
+from cgtatlas.store.tables import exact_frame, read_batches
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -32,17 +32,15 @@ def read_pieces(
     columns: Sequence[str] | None = None,
     filters: Filters | None = None,
 ) -> Iterator[pa.Table]:
-    """The table in order, in pieces of bounded size. The first piece is empty."""
+    """As `read_batches`, with the table's derived columns on offer."""
     from cgtatlas.store.derived import Derived
-    from cgtatlas.store.scan import scan
 
     gaps = tuple(column for column in LOST.columns if column.name in LOST.key)
     derived = [
         Derived(column, gaps, partial(_from_gaps, column.name))
         for column in DERIVED_COLUMNS.get(name, ())
     ]
-    table = table_manifest(location, name)
-    return scan(location, table, columns, conditions_of(filters), derived=derived)
+    return read_batches(location, name, columns, filters, derived)
 
 
 def read_table(

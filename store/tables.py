@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     import pandas as pd
     import pyarrow as pa
 
+    from cgtatlas.store.derived import Derived
+
 _MANIFEST = re.compile(rf"{MANIFESTS}/([a-zA-Z]\w*)\.json")
 
 
@@ -68,11 +70,13 @@ def read_batches(
     name: str,
     columns: Sequence[str] | None = None,
     filters: Filters | None = None,
+    derived: Sequence[Derived] = (),
 ) -> Iterator[pa.Table]:
     """The table in order, in pieces of bounded size. The first piece is empty."""
     from cgtatlas.store.scan import scan
 
-    return scan(location, table_manifest(location, name), columns, conditions_of(filters))
+    table = table_manifest(location, name)
+    return scan(location, table, columns, conditions_of(filters), derived=derived)
 
 
 def exact_frame(rows: pa.Table) -> pd.DataFrame:
