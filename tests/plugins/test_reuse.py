@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from uuid import uuid4
 
 import pytest
 
@@ -117,9 +118,9 @@ def test_only_our_tables_descriptions_are_left_out_of_a_key():
     assert digest("mine", 1) != digest("mine", 2)
 
 
-def test_one_worker_compiles_a_kernel_for_all_on_its_host(computed, edit, tmp_path):
-    # The path makes it code that no cache has seen.
-    edit("pairs.py", "\nPAIRS =", f"import os, time\nPLACE = '{tmp_path}'\nPAIRS =")
+def test_one_worker_compiles_a_kernel_for_all_on_its_host(computed, edit):
+    # The user's cache outlasts a test run, so only a nonce makes this code new to it.
+    edit("pairs.py", "\nPAIRS =", f"import os, time\nNONCE = '{uuid4()}'\nPAIRS =")
     edit("pairs.py", "    return [{", "    lost_pairs(0), time.sleep(0.1)\n    return [{")
     edit("pairs.py", '"heap": heap, "lost": lost_pairs(heap)', '"heap": heap, "lost": COUNT')
     edit("pairs.py", "COUNT", "2 * os.getpid() + len(lost_pairs.dispatcher.stats.cache_misses)")
