@@ -10,8 +10,11 @@ BIN = .venv/bin
 run: setup
 	$(BIN)/cgtatlas run $(ARGS)
 
+# Tests start hundreds of commands, and Python may be set to keep no bytecode.
+# Many wait for a server or a timeout, so three processes keep two cores busy.
 test: setup-dev
-	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+	$(BIN)/python -m compileall -q build/__editable__.cgtatlas-*
+	$(BIN)/pytest --numprocesses 3 --dist loadfile $(ARGS)
 
 lint: setup-dev
 	$(BIN)/ruff check .
