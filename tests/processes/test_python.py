@@ -134,15 +134,24 @@ def cell(kernel, code):
     return shown[0]["text/plain"] if shown else None
 
 
+def reply_to(kernel, request):
+    """A kernel that starts slowly is asked many times if it is ready, and answers each time."""
+    while True:
+        reply = kernel.get_shell_msg(timeout=PATIENCE_SECONDS)
+        if reply["parent_header"]["msg_id"] == request:
+            return reply["content"]
+
+
 def test_in_a_jupyter_kernel_with_an_interrupt_and_an_edit(notebook, hold, tmp_path):
     manager, kernel = notebook
     shutil.copy(EXAMPLES / "pairs.py", tmp_path)
-    kernel.execute("import cgtatlas; cgtatlas.run('sylver', max_genus=31, rows_genus=8, workers=1)")
+    census = "import cgtatlas; cgtatlas.run('sylver', max_genus=31, rows_genus=8, workers=1)"
+    request = kernel.execute(census)
     wait_until(lambda: len(list(tmp_path.glob("atlas/shards/sylver/*.json"))) >= FREE_SHARDS)
     children = psutil.Process(manager.provisioner.pid).children(recursive=True)
     servers = [child for child in children if "resource_tracker" not in " ".join(child.cmdline())]
     manager.interrupt_kernel()
-    assert kernel.get_shell_msg(timeout=PATIENCE_SECONDS)["content"]["ename"] == "KeyboardInterrupt"
+    assert reply_to(kernel, request)["ename"] == "KeyboardInterrupt"
     assert len(servers) == 2 and not any(map(is_alive, servers))
     hold.release()
 
