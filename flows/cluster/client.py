@@ -47,6 +47,8 @@ _LOCAL_SETTINGS = {
     "distributed.nanny.pre-spawn-environ.ARROW_DEFAULT_MEMORY_POOL": "system",
     "distributed.nanny.pre-spawn-environ.NUMPY_MADVISE_HUGEPAGE": "0",
     "distributed.scheduler.work-stealing-interval": "100ms",
+    # Dask would end a worker for good if it is down 15 s after a death, even by a second death.
+    "distributed.deploy.lost-worker-timeout": "520 weeks",
     # These pages show logs and tasks to anyone, even where the cluster itself speaks TLS.
     "distributed.scheduler.http.routes": [],
     "distributed.worker.http.routes": [],

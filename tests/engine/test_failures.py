@@ -4,6 +4,7 @@ import re
 from contextlib import contextmanager
 from dataclasses import replace
 
+import dask
 import pytest
 
 from cgtatlas import AtlasError, read_table
@@ -199,7 +200,9 @@ def test_a_position_that_kills_its_workers_becomes_a_row(tmp_path, tmp_path_fact
         sys.path.insert(0, str(site))
         exec((site / "sitecustomize.py").read_text(), {})
 
-    with connect(Cluster(workers=1)) as client:
+    # Dask gives a worker this long to return, which a busy machine may exceed.
+    impatient = dask.config.set({"distributed.deploy.lost-worker-timeout": "1ms"})
+    with impatient, connect(Cluster(workers=1)) as client:
         client.cluster.scheduler.allowed_failures = 0
         client.register_worker_callbacks(poison)
         with pytest.raises(AtlasError, match="'7 5' failed: it killed its workers"):
