@@ -8,6 +8,7 @@ from itertools import count
 import pytest
 from hypothesis import HealthCheck, settings
 
+from cgtatlas.base.resources import collect_garbage_rarely
 from cgtatlas.cli.main import main
 from cgtatlas.flows import engine
 from cgtatlas.flows.cluster.client import Cluster, connect
@@ -21,6 +22,8 @@ for name in list(os.environ):
     if name.startswith(("AWS_", "PREFECT_", "DASK_", "SLURM_", "CGTATLAS_STORE")):
         del os.environ[name]
 os.environ.update(CREDENTIALS | NO_TELEMETRY | {"PREFECT_PROFILES_PATH": os.devnull})
+
+collect_garbage_rarely()
 
 OFFLINE = [
     "--disable-gpu",
