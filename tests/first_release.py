@@ -15,7 +15,9 @@ ARCHIVE = Path(__file__).parent / "fixtures/first-release.tar.xz"
 
 def unpack(folder, file=ARCHIVE):
     with tarfile.open(file) as archive:
-        archive.extractall(folder, filter="data")
+        # Python has had filters since 3.11.4, and warns without one since 3.12.
+        archive.extraction_filter = getattr(tarfile, "data_filter", None)
+        archive.extractall(folder)
     return folder
 
 
