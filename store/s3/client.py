@@ -10,12 +10,15 @@ import botocore.session
 from botocore import UNSIGNED
 from botocore.config import Config
 from botocore.exceptions import ClientError
+from botocore.loaders import Loader
 
 from cgtatlas.base.errors import InputError
 from cgtatlas.base.user_input import quoted
 from cgtatlas.store.location import REMOTE_READERS
 
 SETTINGS = ("endpoint_override", "region", "scheme")
+_MODELS = Loader()
+"""Shared by all clients, since parsing the description of S3 is most of the cost of making one."""
 
 
 def _from_environment(*names: str) -> str | None:
@@ -43,6 +46,7 @@ def new_client(settings: Mapping[str, str]) -> Any:
         # With a custom endpoint, never ask a cloud's metadata service for credentials.
         os.environ.setdefault("AWS_EC2_METADATA_DISABLED", "true")
     session = botocore.session.get_session()
+    session.register_component("data_loader", _MODELS)
     region = settings.get("region") or _from_environment("AWS_REGION")
     config = Config(
         connect_timeout=5,
