@@ -92,6 +92,8 @@ class Shard:
     """Whether its rows go into the study's tables. A plan may clear this at any time."""
     may_fail: bool = False
     """If it raises or kills its workers, set `failure` and go on with the plan."""
+    temporary: bool = False
+    """Whether only the run needs it, so that `gc` may then remove it. A plan may change this."""
     code: str = field(default="", init=False)
     key: str = field(default="", init=False)
     manifest: ShardManifest | None = field(default=None, init=False)
@@ -167,7 +169,10 @@ class Study:
     By default, all that the study's `steps` write.
     """
     plan: Callable[..., Iterable[Stage]] = _no_plan
-    """Takes the parameters. It may go on to name `earlier`, and tables of other studies."""
+    """Takes the parameters. It may go on to name `earlier`, `workers`, and other studies' tables.
+
+    `workers` tells how many there are when it is called. No row may depend on that.
+    """
     check: Callable[[Params], None] | None = None
     """Raises `InputError` for options that cannot go together."""
     estimate: Callable[[Params, Sequence[Shard], int], Estimate] | None = None
@@ -220,7 +225,7 @@ class Study:
     @property
     def reads(self) -> list[str]:
         """The tables of other studies that it needs first."""
-        return [name for name in self.plan_takes if name != "earlier"]
+        return [name for name in self.plan_takes if name not in ("earlier", "workers")]
 
     @property
     def package(self) -> str:

@@ -62,7 +62,7 @@ def run_study(
         executor.await_warm_up(study)
     with waits.on(the_store(location)):
         present = location.list(f"shards/{study.name}")
-        plan = Plan(location, study, known.params, known.failed_before)
+        plan = Plan(location, study, known.params, known.failed_before, workers=executor.workers)
         computed, steps = [], {shard.step for shard in known.shards}
         for stage in plan.walk():
             for note in edit_notes(study, [s for s in stage.shards if s.step not in steps]):
@@ -91,5 +91,6 @@ def commit(intent: Intent, plan: Plan) -> None:
             commit_table(location, table, sources, plan.study.name, plan.params)
     for name in intent.dropped_tables:
         remove_table(location, name)
+    record = intent.record.releasing(shard.key for shard in plan.stored if shard.temporary)
     # The user has not let go of what other code computed, and may go back to that code.
-    intent.record.committing(made, releases_last=not intent.is_outdated).write(location)
+    record.committing(made, releases_last=not intent.is_outdated).write(location)

@@ -79,6 +79,11 @@ class Executor:
         self.started_at = 0.0
         """When the first stage began."""
 
+    def workers(self) -> int:
+        """How many shards can run at once just now."""
+        able = self._watch.roster.in_state(State.RUNNING, State.FINISHING)
+        return max(1, sum(worker.threads for worker in able))
+
     def warm_up(self, study: Study) -> None:
         """Have every worker import the study's code. A kernel is compiled when first called."""
         modules = sorted({step.module for step in study.steps})
@@ -142,11 +147,9 @@ class Executor:
                         shard.manifest = result
             advance(sum(bool(shard.manifest or shard.failure) for shard in stage.shards))
 
-        able = self._watch.roster.in_state(State.RUNNING, State.FINISHING)
-        workers = max(1, sum(worker.threads for worker in able))
         distinct = [shards[0] for shards in by_key.values()]
         # Its neighbours may have taken the memory, so a shard that crashed is tried again alone.
-        for crash in self._compute(study, stage, batches(distinct, workers), accept):
+        for crash in self._compute(study, stage, batches(distinct, self.workers()), accept):
             suspect = by_key[crash.key][0]
             with self._one_suspect:
                 again = self._compute(study, stage, [[suspect]], accept, on_trial=True)

@@ -91,9 +91,8 @@ def with_goal(location: Location, study: Study, record: StudyRecord, goal: Param
     """The record with a goal that leaves something out, and lets go of the old goal's shards."""
     assert record.goal is not None
     failures = record.commit.failures if record.commit else {}
-    return replace(record, goal=goal).releasing(
-        make_plan(location, study, record.goal, failures).keys
-    )
+    shards = make_plan(location, study, record.goal, failures).shards
+    return replace(record, goal=goal).releasing(shard.key for shard in shards)
 
 
 def _goal_and_target(

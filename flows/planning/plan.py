@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -51,6 +51,7 @@ class Plan:
     """The failed items that are not to be tried again."""
     finished: Mapping[str, ShardManifest] | None = None
     """By key, the shards that count as stored, if they are not just the store's."""
+    workers: Callable[[], int] = lambda: 1
     stages: list[Stage] = field(default_factory=list)
     is_partial: bool = False
     """Whether more stages follow that depend on results not yet computed."""
@@ -82,9 +83,11 @@ class Plan:
                     shard.key = shard_key(shard.code, shard.params, digests.of(shard))
                 yield Stage(stage.name, shards, stage.failures)
 
-    def _given(self, name: str) -> Earlier | Selection:
+    def _given(self, name: str) -> Earlier | Selection | Callable[[], int]:
+        if name == "workers":
+            return self.workers
         if name == "earlier":
-            return Earlier(self._stored_shards, self.failed_before)
+            return Earlier(self.stored_shards, self.failed_before)
         # While two stores are being joined, neither has the table that the plan will read.
         if self.finished is None:
             with suppress(MissingFileError, DamagedFileError):
@@ -98,7 +101,7 @@ class Plan:
             self._codes[step] = step_code(step) if version is None else pinned_code(step, version)
         return self._codes[step]
 
-    def _stored_shards(self, steps: Sequence[Step]) -> list[Shard]:
+    def stored_shards(self, steps: Sequence[Step]) -> list[Shard]:
         by_code, shards = {self._code_of(step): step for step in steps}, []
         finished = self.finished
         if finished is None:
@@ -116,7 +119,8 @@ class Plan:
 
     @property
     def keys(self) -> set[str]:
-        return {shard.key for shard in self.shards}
+        """Of the shards that are to last."""
+        return {shard.key for shard in self.shards if not shard.temporary}
 
     @property
     def missing(self) -> list[Shard]:
@@ -146,11 +150,12 @@ class Plan:
         return Declared(study.summary, tuple(study.tables)) if study.is_plugin else None
 
     def as_commit(self) -> Commit:
+        lasting = [(stage, s) for stage in self.stages for s in stage.shards if not s.temporary]
         return Commit(
             self.params,
-            {s.key: label(stage, s) for stage in self.stages for s in stage.shards if s.manifest},
+            {shard.key: label(stage, shard) for stage, shard in lasting if shard.manifest},
             {table.name: list(self.sources(table.name)) for table in self.study.tables},
-            {shard.key: shard.manifest for shard in self.shards if shard.manifest},
+            {shard.key: shard.manifest for _, shard in lasting if shard.manifest},
             self.failures,
             self.declared,
         )
@@ -177,7 +182,9 @@ class Plan:
             return bool(codes and declared) and codes.isdisjoint(declared)
         added = self.added_steps(commit)
         new = (s for s in self.shards if s.key not in commit.labels and s.step not in added)
-        return any(shard.code not in codes for shard in new)
+        # A commit need not have any shard of a step that serves only while a run lasts.
+        used = {manifest.compute for manifest in commit.manifests.values()}
+        return any(s.code not in codes for s in new if not s.temporary or s.step.compute in used)
 
     def added_steps(self, commit: Commit) -> set[Step]:
         """Those that write only tables which the study has gained since the commit."""
