@@ -50,7 +50,10 @@ class Part:
         # One long text, repeated, is tiny as a dictionary. So its size is known before it grows.
         texts = [place for place, leaf in leaves if leaf.physical_type == "BYTE_ARRAY"]
         with well_formed(self._location, self._file.path, _UNREADABLE):
-            file = pq.ParquetFile(self._stream, metadata=self.footer, read_dictionary=texts)
+            # Arrow would read ahead in a thread, which aborts a process that ends just then.
+            file = pq.ParquetFile(
+                self._stream, metadata=self.footer, read_dictionary=texts, pre_buffer=False
+            )
             # Asked for many row groups at once, Arrow would keep those that it has read.
             for group in range(len(self.group_rows)) if groups is None else groups:
                 self.check_size(unpacked_bytes(self.footer, [group]))
@@ -125,6 +128,6 @@ def _text_bytes(values: pa.Array) -> int:
 
 def row_groups(content: bytes, columns: Sequence[str] | None = None) -> Iterator[pa.Table]:
     """Of a file whose hash the caller has checked. One of no rows gives an empty table."""
-    file = pq.ParquetFile(pa.BufferReader(content))
+    file = pq.ParquetFile(pa.BufferReader(content), pre_buffer=False)
     for groups in [[group] for group in range(file.num_row_groups)] or [[]]:
         yield file.read_row_groups(groups, columns, use_threads=False)

@@ -1,5 +1,8 @@
 """Shards that yield their results bit by bit, and shards with very many inputs."""
 
+import io
+import threading
+
 import numpy as np
 import pyarrow as pa
 import pytest
@@ -152,3 +155,18 @@ def test_a_bit_that_flips_after_its_file_was_hashed_never_reaches_a_shard(tmp_pa
                 refused += 1
         (tmp_path / file.path).write_bytes(whole)
         assert refused > len(whole) / 4
+
+
+def test_a_part_is_read_by_the_thread_that_asks(tmp_path):
+    """A thread of Arrow's that still holds a Python file aborts the process as that ends."""
+    readers = set()
+
+    class Watched(io.BytesIO):
+        def read(self, *size):
+            readers.add(threading.get_ident())
+            return super().read(*size)
+
+    location = open_location(tmp_path)
+    file = run(location, lambda context: [{"n": 1, "odd": None}]).manifest.tables["numbers"]
+    assert Part(location, file, Watched(location.read(file.path))).read().num_rows == 1
+    assert readers == {threading.get_ident()}
