@@ -14,14 +14,16 @@ def note_estimate(limit: int, seconds: float) -> None:
         note(f"{limit:,} heaps take about {time_text(seconds)}, unless a period is proved sooner.")
 
 
-def heap_progress(limit: int) -> Callable[[int], None]:
+def heap_progress(
+    limit: int, wording: str = "computed {:,} of at most {:,} heaps"
+) -> Callable[[int], None]:
     """Takes the number of heaps so far, and notes it now and then."""
     due = time.monotonic() + _SECONDS_BETWEEN_NOTES
 
     def report(heaps: int) -> None:
         nonlocal due
         if time.monotonic() >= due:
-            note(f"computed {heaps:,} of at most {limit:,} heaps")
+            note(wording.format(heaps, limit))
             due = time.monotonic() + _SECONDS_BETWEEN_NOTES
 
     return report

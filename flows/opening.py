@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 
-from cgtatlas.flows import format_4
+from cgtatlas.flows import format_4, format_5
 from cgtatlas.flows.progress import Watcher
 from cgtatlas.store.bounds import part_bounds
 from cgtatlas.store.location import DamagedFileError, Location, MissingFileError, UnwritableError
@@ -59,13 +59,16 @@ def for_writing(location: Location, watcher: Watcher) -> Iterator[Location]:
             _convert(location, found)
             _add_bounds(location)
             format_4.upgrade(location, watcher)
+            format_5.upgrade(location, watcher)
             _mark_as_current(location)
             watcher.note(
                 f"Upgraded {location.name} to the current format. Its results are all kept."
             )
-        elif format_4.raw_pieces(location):
+        else:
             # Shards that were copied in by hand.
-            format_4.upgrade(location, watcher)
+            if format_4.raw_pieces(location):
+                format_4.upgrade(location, watcher)
+            format_5.upgrade_strays(location)
         yield location
 
 

@@ -12,6 +12,7 @@ from .figures.subject import Figure as Figure
 from .figures.tables import require as require
 from .flows.essay import facts as facts
 from .flows.essay import figure as figure
+from .flows.octal.reading import read_octal_game as read_octal_game
 from .flows.options import extent as extent
 from .flows.options import setting as setting
 from .flows.reading import read_table as read_table

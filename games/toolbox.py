@@ -30,11 +30,11 @@ def octal_values(code: str, heaps: int, pause: Pause = lambda: None) -> NDArray[
     """The Grundy values of the heaps below `heaps`."""
     import numpy as np
 
-    from cgtatlas.octal.limits import MAX_HEAPS
+    from cgtatlas.octal.limits import MAX_WHOLE_HEAPS
     from cgtatlas.octal.notation import read_code
     from cgtatlas.octal.sequence import GrundySequence
 
-    room = np.empty(_within("heaps", heaps, 1, MAX_HEAPS), np.uint16)
+    room = np.empty(_within("heaps", heaps, 1, MAX_WHOLE_HEAPS), np.uint16)
     sequence = GrundySequence(read_code(code), room)
     sequence.grow(len(room), pause)
     return sequence.values

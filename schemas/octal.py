@@ -2,7 +2,9 @@
 
 from cgtatlas.schemas.table import Column, Table
 
-_CODE = Column("code", "string", "The octal code as text, without trailing zeros: `0.77`, `4.0`.")
+_CODE = Column(
+    "code", "string", "The octal code as text, without trailing zeros (`0.77`, `4.0`), or `Grundy`."
+)
 _STANDARD_CODE = Column(
     "standard_code",
     "string",
@@ -14,7 +16,8 @@ _STATUS = Column(
     "status",
     "string",
     "`proved`: the period holds for ever, by the theorem of Guy and Smith. `apparent`: it is "
-    "seen twice in full and over at least the last quarter of the heaps. `open`: neither.",
+    "seen twice in full and over at least the last quarter of the heaps. `open`: neither, "
+    "within those heaps.",
     choices=("proved", "apparent", "open"),
 )
 _PERIOD = (
@@ -69,6 +72,25 @@ SURVEY = Table(
             "int16",
             "Heap n has the value of heap n - shift of the standard code. Smaller heaps have 0.",
         ),
+        Column(
+            "published_preperiod",
+            "int64",
+            "The preperiod that others have published for this code or an equivalent one.",
+            nullable=True,
+        ),
+        Column(
+            "published_period",
+            "int64",
+            "Its period. No other column rests on it, so the row may still be `open`.",
+            nullable=True,
+        ),
+        Column(
+            "published_heaps_for_proof",
+            "int64",
+            "The heap limit with which a run would prove that period.",
+            nullable=True,
+        ),
+        Column("published_in", "string", "Where that period is published.", nullable=True),
     ),
     key=("code",),
 )
@@ -86,11 +108,12 @@ HISTOGRAMS = Table(
 
 SEQUENCES = Table(
     "octal_sequences",
-    "The Grundy sequence of each standard code, in runs of up to 4,096 heaps.",
+    "The Grundy sequence of each standard code, in runs of up to 4,096 heaps, as far as its "
+    "values are kept.",
     (
         _STANDARD_CODE,
         Column("first_heap", "int64", "The heap that the run starts at."),
-        Column("grundy_values", "list<int16>", "The values of that heap and the next ones."),
+        Column("grundy_values", "list<int32>", "The values of that heap and the next ones."),
     ),
     key=("standard_code", "first_heap"),
 )

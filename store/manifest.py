@@ -16,7 +16,7 @@ from cgtatlas.store.checksum import Checksum
 from cgtatlas.store.filters import Bounds
 from cgtatlas.store.location import DamagedFileError, Location, MissingFileError
 
-FORMAT = 5
+FORMAT = 6
 KEY_DIGITS = 24
 MANIFESTS = "manifests"
 MAX_RECORD_BYTES = 2**30

@@ -37,8 +37,12 @@ class Rows:
         return Part(self.location, self.whole or self.parts[0])
 
     @property
+    def schema(self) -> pa.Schema:
+        return self._first_file.schema
+
+    @property
     def columns(self) -> list[str]:
-        return list(self._first_file.schema.names)
+        return list(self.schema.names)
 
     @property
     def count(self) -> int:

@@ -34,20 +34,37 @@ _REACHED_UNASKED = 2**20
     metavar="N",
     help="List at most N winning moves.  [default: 20, or 1,000 in JSON]",
 )
+@click.option(
+    "--store",
+    metavar="PATH|s3://…",
+    help="Take the game from this store, as far as its runs have gone.",
+)
+@click.option(
+    "--b-file",
+    metavar="FILE",
+    help="Write the values as a b-file for the OEIS. With -, to standard output alone.",
+)
+@click.option("--from", "first", metavar="N", help="The b-file's first heap.  [default: 0]")
+@click.option("--to", "last", metavar="N", help="Its last heap.  [default: the last computed]")
 @figure_option
 @json_option
 def command(
     words: tuple[str, ...],
     heaps: str | None,
     max_moves: int | None,
+    store: str | None,
+    b_file: str | None,
+    first: str | None,
+    last: str | None,
     figure: str | None,
     as_json: bool,
 ) -> None:
     """Find the period of an octal game, and solve a position.
 
-    WORDS are a code or a name, then any heaps: 0.77, or Kayles 10 10^18.
+    WORDS are a code or a name, then any heaps: 0.77, Grundy, or Kayles 10 10^18.
     """
     from cgtatlas.base.number_lists import number_list
+    from cgtatlas.cli.b_file import BFile
     from cgtatlas.octal.limits import default_limit, heap_limit
     from cgtatlas.octal.notation import split_code
 
@@ -55,15 +72,26 @@ def command(
     code, rest = split_code(" ".join(words))
     sizes = number_list(rest, "a heap") if rest else []
     in_reach = [size + 1 for size in sizes if size <= _REACHED_UNASKED]
+    if listing := BFile.of(b_file, first, last, as_json=as_json):
+        in_reach.append(listing.heaps_to_compute)
     limit = max([default_limit(str(code)), *in_reach]) if heaps is None else heap_limit(heaps)
     if max_moves is None:
         max_moves = 1000 if as_json else 20
 
-    from cgtatlas.octal.game import octal_game
+    if store is None:
+        from cgtatlas.octal.game import octal_game
 
-    game = octal_game(code, limit, heap_progress(limit), expect=partial(note_estimate, limit))
+        game = octal_game(code, limit, heap_progress(limit), expect=partial(note_estimate, limit))
+    else:
+        from cgtatlas.flows.octal.reading import read_octal_game
+
+        game = read_octal_game(code, store, None if heaps is None else limit)
     position = game.position(*sizes, max_moves=max_moves) if sizes else None
     draw_if_asked(game, figure)
+    if listing:
+        listing.write(game)
+    if b_file == "-":
+        return
     if as_json:
         print_json(_game_facts(game) | (_position_facts(position) if position else {}))
     else:
@@ -111,6 +139,10 @@ def _game_fields(game: OctalGame) -> list[tuple[str, object]]:
     if figures["rare_count"] and game.status != "proved":
         rare = f"{figures['rare_count']:,}, the last at heap {figures['last_rare_heap']}"
         fields.append(("rare heaps", rare))
+    if figures["published_period"] and game.status != "proved":
+        period = f"period {figures['published_period']} from heap {figures['published_preperiod']}"
+        proof = f"{figures['published_heaps_for_proof']:,} heaps would prove it"
+        fields.append(("published", f"{period} ({figures['published_in']}); {proof}"))
     if figures["shift"]:
         form = f"{figures['standard_code']}, with every heap smaller by {figures['shift']}"
         fields.append(("standard form", form))

@@ -30,6 +30,7 @@ from cgtatlas.cli.plugin_flag import plugin_option
 @click.option("--max-genus", metavar="N", help="The last genus of the Sylver Coinage census.")
 @click.option("--codes", metavar="LIST|FILE", help="Octal codes, two-digit or three-digit.")
 @click.option("--heaps", metavar="N", help="How many heaps of each octal game.")
+@click.option("--kept-heaps", metavar="N", help="How many values of each octal game to keep.")
 @click.option("--sample", metavar="N", help="The size of the sample of day 3.")
 @click.option("--seed", metavar="N", help="The seed of all sampling.")
 @click.option("--positions", metavar="FILE", help="Sylver Coinage positions to solve.")

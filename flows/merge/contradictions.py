@@ -2,16 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from cgtatlas.base.advance import Advance
 from cgtatlas.base.errors import AtlasError
 from cgtatlas.base.temporary import temporary_folder
+from cgtatlas.flows.format_5 import EARLIER, declaration_of, upgraded
 from cgtatlas.flows.merge.row_text import row_text, rows_apart
 from cgtatlas.flows.merge.union import Union
 from cgtatlas.flows.study import Agreement, Row
+from cgtatlas.schemas.catalog import declared_tables
 from cgtatlas.schemas.table import Table
 from cgtatlas.store.compare import differences
+from cgtatlas.store.content import ContentHash
 from cgtatlas.store.folder import Folder
 from cgtatlas.store.location import Location
 from cgtatlas.store.manifest import ShardManifest, StoredFile, well_formed
@@ -52,22 +56,38 @@ def _fetched(union: Union, files: Sequence[StoredFile], scratch: Location) -> di
 
 def _in_equal_shards(store: Location, union: Union, scratch: Location) -> Iterator[_Contradiction]:
     """A shard is a pure function, so equal keys must have equal values."""
-    for key, theirs in union.holding.shards.items():
-        ours = union.own.get(key)
-        if ours is None:
-            continue
+    pairs = [(union.own[k], shard) for k, shard in union.holding.shards.items() if k in union.own]
+    unlike = [theirs.tables[name] for ours, theirs in pairs for name in _unlike(ours, theirs)]
+    copies = _fetched(union, unlike, scratch)
+    for ours, theirs in pairs:
         own, other = _contents(ours, theirs), _contents(theirs, ours)
-        if own == other:
-            continue
-        for name in (name for name in ours.tables if name in theirs.tables):
-            own_file, file = ours.tables[name], theirs.tables[name]
-            if own_file.content != file.content:
-                table, rows = union.holding.declaration(name), Rows(store, [own_file])
-                copy = _fetched(union, [file], scratch)[file.path]
-                yield from _first_difference(name, table, rows, Rows(scratch, [copy]))
-        name = min(name for name in own | other if own.get(name) != other.get(name))
-        hashes = (f"the hash {side[name]}" if name in side else "none" for side in (own, other))
-        yield _Contradiction(f"{name!r} of {ours.study}, {ours.stage}: {ours.name}", *hashes)
+        for name in _unlike(ours, theirs):
+            rows = Rows(store, [ours.tables[name]])
+            their_rows = Rows(scratch, [copies[theirs.tables[name].path]])
+            if name in EARLIER:
+                own[name], other[name] = (_upgraded_content(name, r) for r in (rows, their_rows))
+            if own[name] != other[name]:
+                yield from _first_difference(
+                    name, union.holding.declaration(name), rows, their_rows
+                )
+        if names := [name for name in own | other if own.get(name) != other.get(name)]:
+            name = min(names)
+            hashes = (f"the hash {side[name]}" if name in side else "none" for side in (own, other))
+            yield _Contradiction(f"{name!r} of {ours.study}, {ours.stage}: {ours.name}", *hashes)
+
+
+def _unlike(ours: ShardManifest, theirs: ShardManifest) -> list[str]:
+    """The tables that both have, with different hashes."""
+    shared = (name for name in ours.tables if name in theirs.tables)
+    return [name for name in shared if ours.tables[name].content != theirs.tables[name].content]
+
+
+def _upgraded_content(name: str, rows: Rows) -> str:
+    table = declared_tables()[name]
+    content = ContentHash([column.name for column in table.columns])
+    for piece in rows.pieces():
+        content.add(upgraded(table, piece))
+    return content.hexdigest()
 
 
 def _contents(shard: ShardManifest, other: ShardManifest) -> dict[str, str]:
@@ -143,12 +163,16 @@ def _disagreeing(
     table: Table, rule: Agreement, ours: Rows, theirs: Rows, advance: Advance
 ) -> Iterator[_Contradiction]:
     ours, theirs = ours.beyond(theirs), theirs.beyond(ours)
+    if not (ours.count and theirs.count):
+        return
     # Other code may have had other columns.
-    columns = [column.name for column in table.columns]
-    if not (ours.count and theirs.count and ours.columns == columns == theirs.columns):
+    if any(
+        declaration_of(table, r.schema).arrow_schema().names != r.columns for r in (ours, theirs)
+    ):
         return
     count = Counting(advance, f"comparing: {table.name}", ours.count + theirs.count)
-    for found in differences(count(ours.pieces()), count(theirs.pieces()), table.key):
+    old, new = (map(partial(upgraded, table), count(rows.pieces())) for rows in (ours, theirs))
+    for found in differences(old, new, table.key):
         for start in range(0, found.before.num_rows, _ROWS_AT_ONCE):
             sides = (rows.slice(start, _ROWS_AT_ONCE) for rows in (found.before, found.after))
             for own, other in zip(*(rows.to_pylist() for rows in sides), strict=True):

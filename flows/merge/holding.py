@@ -9,6 +9,7 @@ from functools import partial
 import pyarrow as pa
 
 from cgtatlas.base.advance import Advance
+from cgtatlas.flows.format_5 import declaration_of
 from cgtatlas.flows.release.bundle import Bundle
 from cgtatlas.schemas.catalog import declared_tables
 from cgtatlas.schemas.table import Table
@@ -86,7 +87,9 @@ class Holding:
             if suffix == "parquet":
                 part, table = Part(self.source, file, copy), self.expected.get(name)
                 part.check_sizes()
-                if table and not part.schema.equals(table.arrow_schema()):
+                if table and not part.schema.equals(
+                    declaration_of(table, part.schema).arrow_schema()
+                ):
                     raise self.source.damaged(file.path, f"without the columns of {name}")
 
 
@@ -106,7 +109,14 @@ class ReleasedHolding(Holding):
         return Rows.within(self.source, whole, self.bundle.index.commit.parts(table))
 
     def declaration(self, table: str) -> Table:
-        return self.expected.get(table) or self.source.tables[table].declaration
+        if expected := self.expected.get(table):
+            released = self.source.tables.get(table)
+            return (
+                declaration_of(expected, released.declaration.arrow_schema())
+                if released
+                else expected
+            )
+        return self.source.tables[table].declaration
 
     def _parts_among(self, files: Files) -> dict[str, Rows]:
         """By table, those of its parts that are these files."""

@@ -13,7 +13,7 @@ from functools import partial
 
 from cgtatlas.base.errors import AtlasError, FatalError, InputError
 from cgtatlas.base.user_input import unknown_name
-from cgtatlas.flows import engine, format_4
+from cgtatlas.flows import engine, format_4, format_5
 from cgtatlas.flows.cluster.client import Cluster
 from cgtatlas.flows.job import Job
 from cgtatlas.flows.merge.holding import Holding, adopt, with_files
@@ -29,10 +29,10 @@ from cgtatlas.flows.release.parents import Parent, lineage, remember, stored_par
 from cgtatlas.flows.study_run import Orchestrator
 from cgtatlas.store.location import Location
 from cgtatlas.store.lock import exclusive
-from cgtatlas.store.manifest import StoredFile
+from cgtatlas.store.manifest import FORMAT, StoredFile
 from cgtatlas.store.records import StudyRecord, recorded_studies
 from cgtatlas.store.release import Release, is_release, release_or_store
-from cgtatlas.store.root import is_store, mark
+from cgtatlas.store.root import is_store, mark, store_format
 from cgtatlas.store.seedings import Seeding, unfinished_seedings
 
 
@@ -68,8 +68,10 @@ def seed(request: Seed, watcher: Watcher, orchestrator: Orchestrator) -> Seeded:
         if was_there:
             stack.enter_context(exclusive(store, watcher.note))
         work = vetted(store, holdings, watcher)
+        was_current = was_there and store_format(store) == FORMAT
         stack.enter_context(for_writing(store, watcher))
-        if not was_there and is_store(store):
+        # Another command may have made the store, or this one has upgraded it.
+        if not was_current and is_store(store):
             work = vetted(store, holdings, watcher)
         mark(store)
         unions = [union for union, _ in work]
@@ -144,7 +146,8 @@ def _bring_in(
     for union, _ in work:
         shards = {}
         for key, theirs in union.taken.items():
-            shards[key] = format_4.converted(store, with_files(theirs, written))
+            copy = format_4.converted(store, with_files(theirs, written))
+            shards[key] = format_5.converted(store, copy)
             format_4.remove_replaced(store, theirs, shards[key])
             shards[key].write(store)
             watcher.advance(f"recording: {theirs.study}", len(shards), len(union.taken))

@@ -8,6 +8,7 @@ from functools import partial
 from cgtatlas.base.advance import Advance
 from cgtatlas.base.errors import StoreError
 from cgtatlas.figures.site.build import release_pages
+from cgtatlas.flows.format_5 import EARLIER, declaration_of
 from cgtatlas.flows.opening import for_writing_if_allowed
 from cgtatlas.flows.planning.publish_settings import Settings, check_version
 from cgtatlas.flows.progress import Watcher
@@ -76,6 +77,11 @@ def publish(publication: Publication, report: Report, watcher: Watcher) -> Datas
         shown = report(store)
         manifests = _public_tables(store, studies)
         declared = table_declarations(store, (manifest.name for manifest in manifests))
+        # A read-only store keeps the columns of the release that made it.
+        for name in EARLIER.keys() & {manifest.name for manifest in manifests}:
+            declared = declared | {
+                name: declaration_of(declared[name], next(read_batches(store, name)).schema)
+            }
         tables = [ReleasedTable(declared[m.name], m.study, m.rows, m.content) for m in manifests]
         small = [t for t, m in zip(tables, manifests, strict=True) if _is_small(m)]
         paths = [*(t.path for t in tables), *(t.csv_path for t in small), *shown]

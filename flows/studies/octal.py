@@ -1,43 +1,33 @@
-"""The survey of octal games: a chain of segments for each game, then the rows of its codes."""
+"""The survey of octal games: a chain of shards for each game, then the rows of its codes."""
 
-from collections.abc import Generator, Iterator, Mapping, Sequence
-from itertools import pairwise, takewhile
+from collections import defaultdict
+from collections.abc import Callable, Container, Generator, Iterator, Mapping, Sequence
+from copy import copy
 
 from cgtatlas.estimate import Estimate
 from cgtatlas.flows.agreements import periods_agree
-from cgtatlas.flows.options import Option
-from cgtatlas.flows.study import Earlier, Items, Params, Row, Shard, Stage, Step, Study
+from cgtatlas.flows.octal.chain import Chain, description
+from cgtatlas.flows.octal.steps import (  # noqa: F401 (the engine finds a study's steps here)
+    DESCRIBE,
+    GATHER,
+    INTERVAL,
+    KEEP,
+    OF_SEQUENCES,
+    ORIGIN,
+    SCOUT,
+    SEGMENT,
+)
+from cgtatlas.flows.options import Option, extent
+from cgtatlas.flows.study import Earlier, Items, Params, Row, Shard, Stage, Study
 from cgtatlas.octal import forecast
 from cgtatlas.octal.code import Code
-from cgtatlas.octal.limits import DEFAULT_HEAPS, FURTHER_BY_DEFAULT, MAX_HEAPS
+from cgtatlas.octal.layout import LONG, segment_end
+from cgtatlas.octal.limits import DEFAULT_HEAPS, DEFAULT_KEPT_HEAPS, FURTHER_BY_DEFAULT, MAX_HEAPS
 from cgtatlas.octal.notation import read_code, read_codes
 from cgtatlas.octal.options import ALL, limits_of, parse_codes, parse_heaps, with_limits
-from cgtatlas.schemas.octal import CHECKPOINTS, HISTOGRAMS, SEQUENCES, SURVEY, UNSETTLED
-from cgtatlas.shard import Facts
-
-SEGMENT = Step("cgtatlas.octal.segments:compute", SEQUENCES, name="octal.segment")
-DESCRIBE = Step(
-    "cgtatlas.octal.survey:describe", (SURVEY, HISTOGRAMS, CHECKPOINTS), name="octal.describe"
-)
-GATHER = Step(
-    "cgtatlas.octal.survey:gather",
-    (SURVEY, HISTOGRAMS, CHECKPOINTS, UNSETTLED),
-    name="octal.gather",
-)
+from cgtatlas.schemas.octal import HISTOGRAMS, SEQUENCES, SURVEY, UNSETTLED
 
 Games = dict[str, dict[str, int]]
-
-_LONG = 2**20
-"""From here a sequence is cut finer, described on its own, and probed before it is estimated."""
-
-
-def _boundaries() -> Iterator[int]:
-    """Where segments end. These are fixed, so a longer run reuses a shorter one's segments."""
-    yield from (2**12, 2**16, 2**17, 2**18, 2**19)
-    boundary = _LONG
-    while True:
-        yield boundary
-        boundary += 1 << boundary.bit_length() - 3
 
 
 def _games(params: Params) -> Games:
@@ -48,144 +38,145 @@ def _games(params: Params) -> Games:
     return dict(sorted(games.items()))
 
 
-def plan(params: Params, earlier: Earlier) -> Iterator[Stage]:
+def plan(params: Params, earlier: Earlier, workers: Callable[[], int]) -> Iterator[Stage]:
     games = _games(params)
     if not games:
         return
-    chains: dict[str, list[Shard]] = {game: [] for game in games}
-    causes = yield from _grow_chains(games, chains, earlier.failures)
-    if causes:
-        segments = earlier.shards([SEGMENT])
-        for game in causes:
-            for shard in chains[game]:
-                shard.published = False
-            chains[game] = _stored_chain(game, max(games[game].values()), segments)
-        yield Stage("failed games", [shard for game in sorted(causes) for shard in chains[game]])
 
-    limits = {game: dict(_enough(games[game], chains[game], game in causes)) for game in games}
+    def chains_of(games: Games, *, is_long: bool) -> dict[str, Chain]:
+        stored = defaultdict(list)
+        for shard in earlier.shards(OF_SEQUENCES) if is_long else ():
+            shard.temporary = True
+            stored[shard.params["code"]].append(shard)
+        return {g: Chain(g, codes, params["kept_heaps"], stored[g]) for g, codes in games.items()}
+
+    causes = {
+        game: earlier.failures[code]
+        for game, codes in games.items()
+        for code in codes
+        if code in earlier.failures
+    }
+    wanted = {game: _not_failed(codes, earlier.failures) for game, codes in games.items()}
+    is_long = max(limits_of(params).values()) > LONG
+    chains = chains_of({game: codes for game, codes in wanted.items() if codes}, is_long=is_long)
+    shards = yield from _grow(list(chains.values()), causes, workers)
+    if causes:
+        stopped = chains_of({game: games[game] for game in sorted(causes)}, is_long=True)
+        for chain in stopped.values():
+            chain.take_stored()
+        chains |= stopped
+        shards += (kept := [shard for chain in stopped.values() for shard in chain.shards])
+        yield Stage("failed games", kept)
+    lasting = {shard for chain in chains.values() for shard in chain.shards}
+    for shard in shards:
+        shard.published, shard.temporary = shard in lasting and not is_long, shard not in lasting
+    if is_long:
+        # The stages above differ from run to run, and the order of the rows must not.
+        yield Stage("sequences", list(map(_published, _in_order(chains, causes))))
+    yield from _describe(games, chains, causes)
+
+
+def _in_order(chains: Mapping[str, Chain], failed: Container[str]) -> list[Shard]:
+    """Those with rows: by segment and then by game, and the failed games last."""
+    places = {
+        shard: (game if game in failed else "", segment_end(start), game, start)
+        for game, chain in chains.items()
+        for start, shard in chain.with_rows()
+    }
+    return sorted(places, key=places.__getitem__)
+
+
+def _published(shard: Shard) -> Shard:
+    again = copy(shard)
+    again.published = True
+    return again
+
+
+def _not_failed(limits: dict[str, int], failures: Mapping[str, str]) -> dict[str, int]:
+    return {code: limit for code, limit in limits.items() if code not in failures}
+
+
+def _grow(
+    chains: list[Chain], causes: dict[str, str], workers: Callable[[], int]
+) -> Generator[Stage, None, list[Shard]]:
+    """Returns all the shards of its stages, and adds the cause for each game that falls short."""
+
+    def has_spare_workers() -> bool:
+        """A scout's guesses are made again by the checks, which pays only on an idle worker."""
+        return workers() >= 2 * len(growing)
+
+    growing = {chain: chain.rounds(has_spare_workers) for chain in chains}
+    shards: list[Shard] = []
+    while growing:
+        rounds: dict[Chain, list[Shard]] = {chain: [] for chain in growing}
+        for chain, own in rounds.items():
+            # What is stored needs no stage of its own.
+            while all(shard.manifest for shard in own) and chain in growing:
+                if (more := next(growing[chain], None)) is None:
+                    del growing[chain]
+                own += more or ()
+        if stage := [shard for own in rounds.values() for shard in own]:
+            yield Stage(_stage_name(stage), stage)
+        shards += stage
+        for chain, own in rounds.items():
+            if cause := next(filter(None, [chain.failure, *(s.failure for s in own)]), None):
+                causes[chain.game] = cause
+                growing.pop(chain, None)
+    return shards
+
+
+def _stage_name(shards: Sequence[Shard]) -> str:
+    """By the first kind of work that it has, so that guesses never pass for heaps."""
+    new = [shard for shard in shards if shard.manifest is None] or shards
+    kinds = ("heaps", (SEGMENT, INTERVAL)), ("guesses", (SCOUT,)), ("rows", (KEEP,))
+    for kind, steps in kinds:
+        if stops := [shard.params["stop"] for shard in new if shard.step in steps]:
+            return f"{kind} to {max(stops):,}"
+    return f"rare heaps to {max(shard.params['base'] for shard in new):,}"
+
+
+def _describe(games: Games, chains: dict[str, Chain], causes: dict[str, str]) -> Iterator[Stage]:
     failures = {
         code: cause
         for game, cause in causes.items()
         for code, limit in games[game].items()
-        if limits[game][code] < limit and not _is_proved(chains[game])
+        if chains[game].enough(code, limit) < limit and not chains[game].heaps_for_proof
     }
-    long = [game for game, chain in chains.items() if _heaps(chain) >= _LONG]
+    long = [game for game in games if chains[game].heaps >= LONG]
     groups = {game: [game] for game in long} | {"short games": sorted({*games} - {*long})}
-    described = [
-        Shard(
-            DESCRIBE,
-            name,
-            {"limits": {code: limit for game in group for code, limit in limits[game].items()}},
-            {game: chains[game] for game in group},
-            published=False,
-        )
+    descriptions = [
+        description(name, {chains[game]: games[game] for game in group})
         for name, group in groups.items()
         if group
     ]
-    yield Stage("descriptions", described)
+    yield Stage("descriptions", descriptions)
     failed = {"failed": sorted(failures)} if failures else {}
-    yield Stage("survey", [Shard(GATHER, "all codes", failed, {"described": described})], failures)
-
-
-def _grow_chains(
-    games: Games, chains: dict[str, list[Shard]], failed_before: Mapping[str, str]
-) -> Generator[Stage, None, dict[str, str]]:
-    """Add each game's segments to its chain. Returns why a game fell short, for each that did."""
-    causes: dict[str, str] = {}
-    limits: dict[str, int] = {}
-    for game, codes in games.items():
-        for code, limit in codes.items():
-            if code in failed_before:
-                causes[game] = failed_before[code]
-            else:
-                limits[game] = max(limit, limits.get(game, 0))
-    boundaries = _boundaries()
-    while limits:
-        boundary = next(boundaries)
-        stops = {game: min(boundary, limit) for game, limit in limits.items()}
-        segments = {game: _segment(game, stop, chains[game]) for game, stop in stops.items()}
-        yield Stage(f"heaps to {max(stops.values()):,}", list(segments.values()))
-        for game, segment in segments.items():
-            chains[game].append(segment)
-            if cause := segment.failure or _overflow(segment.facts):
-                causes[game] = cause
-            if cause or limits[game] <= boundary or segment.facts["is_proved"]:
-                del limits[game]
-    return causes
-
-
-def _overflow(facts: Facts) -> str | None:
-    limit = facts.get("value_limit")
-    return limit and f"its values reach the limit of {limit:,} after {facts['heaps']:,} heaps"
-
-
-def _stored_chain(game: str, limit: int, segments: Sequence[Shard]) -> list[Shard]:
-    """As far as the stored segments take the game, be it to the end of an earlier, lower limit."""
-    by_stop = {shard.params["stop"]: shard for shard in segments if shard.params["code"] == game}
-    chain: list[Shard] = []
-    for start, boundary in pairwise([0, *takewhile(MAX_HEAPS.__ge__, _boundaries())]):
-        stop = max((s for s in by_stop if start < s <= min(boundary, limit)), default=0)
-        chain += [by_stop[stop]] if stop else []
-        if stop < boundary:
-            break
-    return chain
-
-
-def _heaps(chain: Sequence[Shard]) -> int:
-    """Heap 0 needs no segment."""
-    return int(chain[-1].facts["heaps"]) if chain else 1
-
-
-def _is_proved(chain: Sequence[Shard]) -> bool:
-    return bool(chain and chain[-1].facts["is_proved"])
-
-
-def _segment(game: str, stop: int, earlier: list[Shard]) -> Shard:
-    cost = 1 + earlier[-1].facts["rare_count"] if earlier else 1
-    inputs = {"earlier": earlier[:]}
-    return Shard(SEGMENT, game, {"code": game, "stop": stop}, inputs, cost, may_fail=True)
-
-
-def _enough(
-    limits: dict[str, int], chain: Sequence[Shard], has_failed: bool
-) -> Iterator[tuple[str, int]]:
-    """Lower the limits to what is sure to prove a period, so that a higher one changes no key.
-
-    For a game that has failed, lower them to the values that there are.
-    """
-    for text, limit in limits.items():
-        code = Code.of(text)
-        shift = code.standard_form()[1]
-        if _is_proved(chain):
-            limit = min(limit, _heaps(chain) + 2 * shift + code.most_taken)
-        elif has_failed:
-            limit = min(limit, _heaps(chain) + shift)
-        yield text, limit
-
-
-def _has_ended(facts: Facts | None) -> bool:
-    return bool(facts and (facts["is_proved"] or _overflow(facts)))
+    gather = Shard(GATHER, "all codes", failed, {"described": descriptions})
+    yield Stage("survey", [gather], failures)
 
 
 def estimate(params: Params, stored: Sequence[Shard], workers: int) -> Estimate:
     latest = {shard.params["code"]: shard.facts for shard in stored if shard.step == SEGMENT}
+    checked = {s.params["code"]: s.facts for s in stored if s.step in (SEGMENT, INTERVAL)}
     games = _games(params)
-    seconds, new_heaps, lengths = 0.0, 0, []
+    seconds, new_heaps, sizes = 0.0, 0, []
     for game, codes in games.items():
-        code, limit = Code.of(game), max(codes.values())
-        facts: Facts | None = latest.get(game)
-        start = facts["heaps"] if facts else 0
-        if limit > _LONG and start < DEFAULT_HEAPS and not _has_ended(facts):
+        code, limit, facts = Code.of(game), max(codes.values()), latest.get(game)
+        start = checked[game]["heaps"] if facts else 0
+        if limit > LONG and start < DEFAULT_HEAPS and not (facts and facts["is_proved"]):
             from cgtatlas.octal.segments import probe
 
             facts = probe(code, DEFAULT_HEAPS if len(games) <= 64 else DEFAULT_HEAPS // 8)
-        if start < limit and not _has_ended(facts):
+        if start < limit and not (facts and facts["is_proved"]):
             seconds += forecast.cpu_seconds(code, facts, start, limit)
-            new_heaps += limit - start
-            lengths.append(limit)
+            stays_whole, size = forecast.stays_whole(facts), limit * forecast.BYTES_PER_HEAP
+            new_heaps += max(
+                0, (limit if stays_whole else min(limit, params["kept_heaps"])) - start
+            )
+            sizes.append(size if stays_whole else min(size, forecast.WINDOWED_BYTES))
     return Estimate(
         seconds,
-        sum(sorted(lengths)[-workers:]) * forecast.BYTES_PER_HEAP,
+        sum(sorted(sizes)[-workers:]),
         new_heaps * forecast.STORED_BYTES_PER_HEAP,
         "from the rare heaps so far, if no further period turns up",
     )
@@ -215,11 +206,11 @@ STUDY = Study(
     options=(
         Option(
             "codes",
-            "A list such as 0.77,0.137,4.7, a file with such a list or a column named code, or "
+            "A list such as 0.77,4.7,Grundy, a file with such a list or a column named code, or "
             "the families two-digit, three-digit (to 0.777) and four-point (4.0 to 4.777).",
             _texts("two-digit"),
             parse_codes,
-            deep=_texts("three-digit four-point"),
+            deep=_texts("three-digit four-point Grundy"),
             flag="--codes",
             check_stored=lambda codes: list(map(read_code, codes)),
         ),
@@ -234,8 +225,19 @@ STUDY = Study(
                 **dict.fromkeys(_texts("two-digit"), 2**19),
                 **FURTHER_BY_DEFAULT,
                 **dict.fromkeys(["0.127", "0.354", "0.376"], 5 * 2**22),
+                **dict.fromkeys(["0.054", "0.104", "0.454"], 450_000_000),
+                "Grundy": 2**26,
             },
             flag="--heaps",
+        ),
+        extent(
+            "kept_heaps",
+            "How many values of each sequence go into octal_sequences. It always has the first "
+            "2^20, and all of a sequence whose rare heaps keep coming.",
+            default=DEFAULT_KEPT_HEAPS,
+            minimum=0,
+            maximum=MAX_HEAPS,
+            flag="--kept-heaps",
         ),
     ),
     plan=plan,

@@ -3,7 +3,10 @@
 from cgtatlas.base.errors import InputError
 from cgtatlas.base.user_input import quoted, whole_number
 
-MAX_HEAPS = 2**32
+MAX_HEAPS = 2**48
+MAX_WHOLE_HEAPS = 2**32
+"""Of a sequence that is held in memory whole."""
+DEFAULT_KEPT_HEAPS = 2**26
 DEFAULT_HEAPS = 2**16
 FURTHER_BY_DEFAULT = {"0.16": 2**20, "0.56": 2**20}
 """The two-digit games whose published periods lie past the default limit."""

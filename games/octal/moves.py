@@ -1,17 +1,14 @@
 """The moves from one heap that leave a given value."""
 
-from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
+from collections.abc import Iterable, Iterator
+from itertools import chain, cycle, takewhile
 from typing import NamedTuple
 
 import numpy as np
 
-from cgtatlas.kernels.octal.state import Values
 from cgtatlas.octal.code import Code
 from cgtatlas.octal.period import Periodicity
-
-ValuesOf = Callable[[int, int], Values]
-"""The values of the heaps from a start to a stop."""
+from cgtatlas.octal.splits import ValuesOf, split_values
 
 
 class Move(NamedTuple):
@@ -40,36 +37,35 @@ def moves_to(
             total += 1
             moves.append([Move(heap, take, (left,) if left else ())])
         if digit & 4 and left >= 2:
-            found, parts = _splits(values_of, proof, left, target)
+            found, parts = _splits(values_of, proof, left, code.largest_part(left), target)
             total += found
             moves.append(as_moves(take, parts))
     return total, chain(*moves)
 
 
 def _splits(
-    values_of: ValuesOf, proof: Periodicity, counters: int, target: int
+    values_of: ValuesOf, proof: Periodicity, counters: int, largest: int, target: int
 ) -> tuple[int, Iterator[int]]:
-    """How many splits are worth `target`, and their smaller parts.
+    """How many splits are worth `target`, and their smaller parts, which go up to `largest`.
 
     Once both parts are past the preperiod, a split's value repeats with the period.
     """
-    half = counters // 2
-    settled, period = half + 1, 1
+    settled, period = largest + 1, 1
     if proof.status == "proved" and proof.preperiod is not None and proof.period:
-        settled, period = max(proof.preperiod, 1), proof.period
-    last = min(half, settled + period - 1)
-    sums = values_of(1, last + 1) ^ values_of(counters - last, counters)[::-1]
-    parts = np.flatnonzero(sums == target) + 1
-    once, repeating = np.split(parts, [np.searchsorted(parts, min(settled, last + 1))])
-    rounds, rest = divmod(max(half + 1 - settled, 0), period)
-    total = len(once) + rounds * len(repeating) + int((repeating < settled + rest).sum())
+        settled, period = min(max(proof.preperiod, 1), settled), proof.period
 
-    def in_order() -> Iterator[int]:
-        yield from map(int, once)
-        for shift in range(0, half if len(repeating) else 0, period):
-            for part in map(int, repeating):
-                if part + shift > half:
-                    return
-                yield part + shift
+    def count(start: int, stop: int) -> int:
+        stretches = split_values(values_of, counters, range(start, stop))
+        return sum(int(np.count_nonzero(sums == target)) for _, sums in stretches)
 
-    return total, in_order()
+    def parts(start: int, stop: int) -> Iterator[int]:
+        for first, sums in split_values(values_of, counters, range(start, stop)):
+            yield from map(int, first + np.flatnonzero(sums == target))
+
+    rounds, rest = divmod(largest + 1 - settled, period)
+    in_rest = count(settled, settled + rest)
+    in_round = in_rest + count(settled + rest, settled + period) if rounds else in_rest
+    repeating = parts(settled, settled + (period if rounds else rest))
+    later = (part + place // in_round * period for place, part in enumerate(cycle(repeating)))
+    total = count(1, settled) + rounds * in_round + in_rest
+    return total, chain(parts(1, settled), takewhile(largest.__ge__, later))

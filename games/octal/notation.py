@@ -7,7 +7,7 @@ from itertools import product
 
 from cgtatlas.base.errors import InputError
 from cgtatlas.base.user_input import quoted, tidy
-from cgtatlas.octal.code import Code
+from cgtatlas.octal.code import GRUNDY, Code
 
 MAX_DIGITS = 100
 NAMES = {
@@ -17,6 +17,7 @@ NAMES = {
     "Guiles": "0.15",
     "Officers": "0.6",
     "Treblecross": "0.007",
+    "Grundy's game": GRUNDY,
 }
 FAMILIES = {"two-digit": ("0", 2), "three-digit": ("0", 3), "four-point": ("4", 3)}
 """The digit before the point, and the most digits after it."""
@@ -33,9 +34,11 @@ def _letters(text: str) -> str:
     return re.sub(r"[\s'’_-]", "", text.lower())
 
 
-_BY_LETTERS = {_letters(name): code for name, code in NAMES.items()}
+_BY_LETTERS = {_letters(name): code for name, code in NAMES.items()} | {"grundy": GRUNDY}
 _BY_FAMILY = {_letters(name): family for name, family in FAMILIES.items()}
-_TWO_WORD_NAME = re.compile(r"(?i)\b(dawson['’]?s|two|three|four) +(?=[a-z])")
+_TWO_WORD_NAME = re.compile(
+    r"(?i)\b(dawson['’]?s|two|three|four|grundy['’]?s(?= +game)) +(?=[a-z])"
+)
 
 
 def name_of(code: Code) -> str | None:
@@ -83,7 +86,7 @@ def _why_no_code(text: str) -> str:
         return "does not end; only finite codes are supported"
     if _DATE.fullmatch(text):
         return f"looks like a date, not an octal code; {_KEEP_AS_TEXT}"
-    known = {_letters(name): name for name in (*NAMES, *FAMILIES)}
+    known = {_letters(name): name for name in (*NAMES, GRUNDY, *FAMILIES)}
     for letters in get_close_matches(_letters(text), known, n=1, cutoff=0.75):
         if letters == _letters(text):
             return "is a family of codes, not one code"

@@ -9,6 +9,7 @@ from cgtatlas.kernels.octal.scans import longest_periodic_tail
 from cgtatlas.kernels.octal.state import Values
 from cgtatlas.octal.code import Code
 from cgtatlas.octal.sequence import GrundySequence
+from cgtatlas.octal.splits import ValuesOf
 
 
 class Periodicity(NamedTuple):
@@ -18,17 +19,17 @@ class Periodicity(NamedTuple):
     heaps_for_proof: int | None = None
 
 
-def periodicity(code: Code, values: Values) -> Periodicity:
-    """Proved by the theorem of Guy and Smith (1956), apparent, or open.
-
-    With k the most counters that a move takes, G(n + p) = G(n) for n0 <= n < 2 n0 + p + k makes
-    it so for every n >= n0. The theorem is false for n0 = 0.
-    """
-    preperiod, period = longest_periodic_tail(values, np.empty(len(values) // 4 + 2, np.uint32))
-    if not period or 4 * preperiod > 3 * len(values):
+def judged(code: Code, heaps: int, preperiod: int, period: int) -> Periodicity:
+    """Proved, apparent or open, for this many values that end in such a repeat."""
+    if not period or preperiod + 2 * period > heaps or 4 * preperiod > 3 * heaps:
         return Periodicity("open")
-    needed = 2 * max(preperiod, 1) + 2 * period + code.most_taken
-    return Periodicity("proved" if needed <= len(values) else "apparent", preperiod, period, needed)
+    needed = code.heaps_for_proof(preperiod, period)
+    return Periodicity("proved" if needed <= heaps else "apparent", preperiod, period, needed)
+
+
+def periodicity(code: Code, values: Values) -> Periodicity:
+    matches = np.empty(len(values) // 4 + 2, np.uint32)
+    return judged(code, len(values), *longest_periodic_tail(values, matches))
 
 
 def grow_until_proved(
@@ -45,12 +46,14 @@ def grow_until_proved(
             return sequence.values, found
 
 
-def continued(values: Values, proof: Periodicity, start: int, stop: int) -> Values:
-    """The values of these heaps, however large. Past `values`, it takes a proved period."""
-    if stop <= len(values):
-        return values[start:stop]
-    assert proof.status == "proved" and proof.preperiod is not None and proof.period is not None
-    cycle = values[proof.preperiod :][: proof.period]
-    first = max(start, len(values))
-    later = np.resize(np.roll(cycle, (proof.preperiod - first) % proof.period), stop - first)
-    return np.concatenate([values[min(start, len(values)) :], later])
+def continued(values_of: ValuesOf, known: int, proof: Periodicity, start: int, stop: int) -> Values:
+    """The values of these heaps, however large. Past the `known` ones, it takes a proved period."""
+    if stop <= known:
+        return values_of(start, stop)
+    _, preperiod, period, _ = proof
+    assert proof.status == "proved" and preperiod is not None and period is not None
+    first = max(start, known)
+    # The heaps of a proof hold two whole periods.
+    alike = preperiod + (first - preperiod) % period
+    cycle = values_of(alike, alike + min(period, stop - first))
+    return np.concatenate([values_of(min(start, known), known), np.resize(cycle, stop - first)])

@@ -8,15 +8,22 @@ from cgtatlas.octal.code import Code
 from cgtatlas.octal.mask import Mask
 
 
-def count_values(values: Values) -> Integers:
-    """How many heaps from 1 there are at each 2 * value + heap % 2.
+def count_values(values: Values, first_heap: int) -> Integers:
+    """How many heaps there are at each 2 * value + heap % 2.
 
     It goes up to a power of two above every value, and so above every nim sum of them.
     """
     bound = max(64, 1 << int(values.max(initial=0)).bit_length())
     counts = np.zeros(2 * bound, np.int64)
-    tally(values, 1, counts)
+    tally(values, first_heap, counts)
     return counts
+
+
+def added_counts(one: Integers, other: Integers) -> Integers:
+    shorter, longer = sorted((one, other), key=len)
+    total = longer.copy()
+    total[: len(shorter)] += shorter
+    return total
 
 
 def sparsest_mask(code: Code, counts: Integers) -> Mask:

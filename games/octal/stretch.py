@@ -17,7 +17,7 @@ from cgtatlas.kernels.octal.vectors import BLOCK, BLOCK_BITS
 from cgtatlas.kernels.octal.witnesses import choose_witnesses
 
 _BITMAP_BITS = 2**29
-_SMALL_PARTS = 2**13
+_FEWEST_SMALL_PARTS, _MOST_SMALL_PARTS = 2**13, 2**16
 _MOST_RARE_WITNESSES = 2**22
 _MOST_OTHER_WITNESSES = 2**20
 _LEAST_YIELD = 3e-5
@@ -29,7 +29,7 @@ _MISS_COST = 30
 
 def longest_stretch(bound: int) -> int:
     """How far bitmaps for this many values may reach, both ahead and back."""
-    return min(_BITMAP_BITS // bound // 2, 2**21)
+    return min(max(_BITMAP_BITS // bound // 2, 1), 2**21)
 
 
 def plan_stretch(
@@ -40,7 +40,9 @@ def plan_stretch(
     reach = longest_stretch(bound)
     all_rare = space.heaps[: space.filled[0]]
     rare = all_rare[: np.searchsorted(all_rare, reach)]
-    small_parts = min(len(values), _SMALL_PARTS, reach)
+    # More witnesses take longer to choose, which pays only where heaps are costly.
+    wanted = min(max(_FEWEST_SMALL_PARTS, 4 * len(all_rare)), _MOST_SMALL_PARTS)
+    small_parts = min(len(values), wanted, reach)
     statistics = _statistics(values, bound, small_parts)
 
     origin = len(values) - max(small_parts, int(rare.max(initial=0))) - int(takes.max(initial=0))
@@ -77,7 +79,7 @@ def _rare_witnesses(
 def _statistics(values: Values, bound: int, small_parts: int) -> Statistics:
     recent = min(len(values) // 2 + 1, 2**16)
     counts = np.zeros(2 * bound, np.int64)
-    tally(values, len(values) - recent, counts)
+    tally(values[-recent:], 0, counts)
     share = (counts[::2] + counts[1::2]) / recent
     # A part below one block would miss the heaps whose other part is in the same block.
     first = min(BLOCK, small_parts // 2 + 1)

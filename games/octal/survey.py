@@ -7,39 +7,41 @@ from typing import Any
 
 import numpy as np
 
-from cgtatlas.kernels.octal.state import Values
 from cgtatlas.octal.code import Code
-from cgtatlas.octal.period import Periodicity, continued, periodicity
+from cgtatlas.octal.history import History
+from cgtatlas.octal.known import KnownValues
+from cgtatlas.octal.period import Periodicity
 from cgtatlas.octal.profile import profile
-from cgtatlas.octal.segments import joined
+from cgtatlas.octal.published import published
+from cgtatlas.octal.stored import stored_history
 from cgtatlas.schemas.octal import CHECKPOINTS, HISTOGRAMS, SURVEY, UNSETTLED
 from cgtatlas.shard import ShardContext, ShardResult
 
 Row = dict[str, Any]
 
 
-def describe(context: ShardContext, limits: Mapping[str, int]) -> ShardResult:
-    """Rows for each code under its heap limit. Each standard code is the role of its segments."""
+def describe(
+    context: ShardContext, limits: Mapping[str, int], has_intervals: bool = False
+) -> ShardResult:
+    """Rows for each code under its heap limit."""
     games: list[Row] = []
     histograms: list[Row] = []
     checkpoints: list[Row] = []
     for text, limit in limits.items():
         code = Code.of(text)
         standard, shift = code.standard_form()
-        values = _own_values(context, str(standard), shift, limit)
-        found = periodicity(code, values)
-        if found.status == "proved":
-            values = values[: found.heaps_for_proof]
-        columns, histogram = profile(code, values)
+        known = known_values(context, code, limit, has_intervals)
+        columns, histogram = profile(known)
         names = {"code": text, "standard_code": str(standard), "shift": shift}
-        games.append({**names, "heaps": len(values), **found._asdict(), **columns})
+        found = {"heaps": known.heaps, **known.found._asdict()}
+        games.append({**names, **found, **columns, **published(code)})
         histograms += [
             {"code": text, "grundy": value, "occurrences": histogram[value]}
             for value in np.flatnonzero(histogram)
         ]
-        for heaps in _round_limits(len(values)):
+        for heaps in _round_limits(known.heaps):
             context.pause()
-            earlier = periodicity(code, values[:heaps])
+            earlier = known.periodicity(heaps)
             checkpoints.append({"code": text, "heap_limit": heaps, **earlier._asdict()})
     tables = {SURVEY: games, HISTOGRAMS: histograms, CHECKPOINTS: checkpoints}
     return ShardResult({table: table.from_rows(rows) for table, rows in tables.items()})
@@ -60,17 +62,18 @@ def gather(context: ShardContext, failed: Sequence[str] = ()) -> ShardResult:
     return ShardResult({**tables, UNSETTLED: UNSETTLED.from_rows(_unsettled(games, checkpoints))})
 
 
-def _own_values(context: ShardContext, standard: str, shift: int, heaps: int) -> Values:
-    if not context.facts(standard):
+def known_values(context: ShardContext, code: Code, limit: int, has_intervals: bool) -> KnownValues:
+    """Without intervals, its standard code is the role of its segments."""
+    standard, shift = code.standard_form()
+    role = str(standard)
+    if has_intervals:
+        return KnownValues(code, stored_history(context, role), limit, shift)
+    if not context.facts(role):
         # Its first segment failed, which leaves the heaps that have no move.
-        return np.zeros(heaps, np.uint16)
-    last = context.facts(standard)[-1]
-    segments = [np.zeros(shift, np.uint16), *context.arrays(standard, "values")]
-    values, known = joined(segments, max(heaps, shift + last["heaps"]))
-    if known < heaps:
-        proof = Periodicity(*last["periodicity"])
-        values[known:] = continued(values[shift:known], proof, known - shift, heaps - shift)
-    return values[:heaps]
+        return KnownValues(code, History([np.zeros(limit, np.uint16)]), limit)
+    history = History(context.arrays(role, "values"), context.pause)
+    proof = Periodicity(*context.facts(role)[-1]["periodicity"])
+    return KnownValues(code, history, limit, shift, proof)
 
 
 def _round_limits(most: int) -> list[int]:

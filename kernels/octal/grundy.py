@@ -35,6 +35,8 @@ from cgtatlas.kernels.octal.vectors import (
 VECTOR_GAIN = 16
 _SPLITS_PER_CALL = 2**31
 _SWEEP_STEP = 4 * SPLITS_AT_ONCE
+_SEARCH_STEP = 16 * SPLITS_AT_ONCE
+_FIRST_SWEEP = 8 * SPLITS_AT_ONCE
 _ONE = np.uint64(1)
 
 
@@ -71,20 +73,34 @@ def _split_value(values: Values, part: int, counters: int) -> int:
 
 
 @inlined
-def _search(values: Values, takes: Integers, heap: int, target: int, largest_part: int) -> bool:
-    """Whether a split is worth `target`. It tries at least those with a part this small."""
-    part = 1
-    while part <= largest_part:
+def find_split(
+    mirror: Values, values: Values, takes: Integers, heap: int, target: int, part: int, last: int
+) -> int:
+    """Search the parts from `part` to `last`, 64 at a time, for a split worth `target`.
+
+    Returns the first part of the 64 that have one, or 0.
+    """
+    while part <= last:
+        stop = min(last + 1, part + _SEARCH_STEP)
         for index in range(len(takes)):
-            if any_split_gives(values, part, heap - takes[index], target):
-                return True
-        part += SPLITS_AT_ONCE
-    return False
+            counters = heap - takes[index]
+            for first in range(part, stop, SPLITS_AT_ONCE):
+                if any_split_gives(mirror, values, first, counters, target):
+                    return first
+        part = stop
+    return 0
 
 
 @inlined
 def _sweep(
-    values: Values, takes: Integers, heap: int, unseen: Words, target: int, part: int, last: int
+    mirror: Values,
+    values: Values,
+    takes: Integers,
+    heap: int,
+    unseen: Words,
+    target: int,
+    part: int,
+    last: int,
 ) -> int:
     """Strike the splits with parts from `part` to `last`, or until one is worth `target`.
 
@@ -100,10 +116,10 @@ def _sweep(
             while part < stop:
                 hits = 0
                 while part < stop and not hits:
-                    hits = unseen_splits(values, part, counters, unseen, base)
+                    hits = unseen_splits(mirror, values, part, counters, unseen, base)
                     part += SPLITS_AT_ONCE
                 while hits:
-                    hit = part - SPLITS_AT_ONCE + trailing_zeros(hits)
+                    hit = part - 1 - trailing_zeros(hits)
                     _strike(unseen, _split_value(values, hit, counters))
                     hits &= hits - 1
     return part
@@ -124,6 +140,15 @@ def _strike_rare(
                 _strike(unseen, value)
 
 
+@helper
+def _has_equal_values(values: Values, heap: int) -> bool:
+    """Whether two unequal parts of the heap have the same value."""
+    part = 1
+    while 2 * part < heap and _split_value(values, part, heap):
+        part += 1
+    return 2 * part < heap
+
+
 @kernel
 def extend(
     values: Values,
@@ -138,11 +163,11 @@ def extend(
 
     It returns early after about a second, or after a value that `space` does not cover.
     """
-    leave_none, leave_one, takes = rules
+    leave_none, leave_one, takes, splits_unequally = rules
     is_rare, rare, rare_count = space
     bits, origin, stride = bitmaps
     offsets, starts, rare_tried, sweeps = witnesses
-    options, unseen = scratch
+    options, unseen, mirror = scratch
     bound = len(is_rare) // 2
     # From here on, a vector of splits that starts below the middle stays inside the heap.
     large = 2 * SPLITS_AT_ONCE + 2 * takes[-1] if len(takes) else len(values)
@@ -176,14 +201,16 @@ def extend(
             # The bitmaps lack the heaps of this block, which pair with parts up to `lane`.
             found = np.uint64(0)
             for index in range(len(takes)):
-                found |= small_sums(values, min(lane, heap >> 1), heap - takes[index])
+                found |= small_sums(mirror, values, min(lane, heap >> 1), heap - takes[index])
             unseen[0] &= ~found
 
         value = base = 0
+        # The searches include the split into equal parts, which is worth 0.
+        is_lost = splits_unequally and not _has_equal_values(values, heap)
         # Splits are struck for parts below `swept`, and for rare heaps from `rare_struck` on.
-        swept = 1
+        swept, sweep_to = 1, _FIRST_SWEEP
         rare_struck = count
-        while True:
+        while not is_lost:
             word = value >> 6
             while word * 64 < bound and not unseen[np.uint64(word)]:
                 word += 1
@@ -194,7 +221,7 @@ def extend(
             if heap < large:
                 break
             if value >= base + VALUES_AT_ONCE:
-                base, swept = value & -VALUES_AT_ONCE, 1
+                base, swept, sweep_to = value & -VALUES_AT_ONCE, 1, _FIRST_SWEEP
             last = heap >> 1
             if not is_rare[np.uint64(2 * value + (heap & 1))]:
                 tried = rare_tried[np.uint64(value)]
@@ -202,7 +229,7 @@ def extend(
                 near = lane if tried else BLOCK
                 if sweeps or (tried and value < 64):
                     near = 0
-                if _search(values, takes, heap, value, min(last, near)):
+                if find_split(mirror, values, takes, heap, value, 1, min(last, near)):
                     _strike(unseen, value)
                     continue
                 if tried >= rare_struck:
@@ -213,16 +240,22 @@ def extend(
                     work += len(takes) * VECTOR_GAIN * (rare_struck - tried)
                     rare_struck, last = tried, 0
             if sweeps:
-                swept = _sweep(values, takes, heap, unseen, value, swept, last)
-            elif _search(values, takes, heap, value, last):
-                _strike(unseen, value)
-            else:
-                work += len(takes) * last
+                swept = _sweep(
+                    mirror, values, takes, heap, unseen, value, swept, min(last, sweep_to)
+                )
             if _is_unseen(unseen, value):
-                break
+                part = find_split(mirror, values, takes, heap, value, swept, last)
+                if not part:
+                    work += len(takes) * last
+                    break
+                _strike(unseen, value)
+                # A search is quicker than a sweep, unless many values are left that it would find.
+                sweep_to += (part - swept) // 2
         work += len(takes) * swept
 
         values[np.uint64(heap)] = value
+        if heap < len(mirror):
+            mirror[len(mirror) - 1 - heap] = value
         if value < bound:
             bit = value * stride + heap - origin
             bits[np.uint64(bit >> 3)] |= 1 << (bit & 7)

@@ -4,31 +4,43 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cgtatlas.kernels.jit import kernel
-from cgtatlas.kernels.octal.state import Integers, Values
+from cgtatlas.kernels.octal.state import Integers, Values, Words
+
+_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
 @kernel
-def tally(values: Values, start: int, counts: Integers) -> None:
-    """Count the heaps from `start` at 2 * value + heap % 2."""
-    for heap in range(start, len(values)):
-        counts[np.uint64(2 * values[np.uint64(heap)] + (heap & 1))] += 1
+def tally(values: Values, first_heap: int, counts: Integers) -> None:
+    """Count the heaps at 2 * value + heap % 2."""
+    for place in range(len(values)):
+        counts[np.uint64(2 * np.int64(values[np.uint64(place)]) + (first_heap + place & 1))] += 1
 
 
 @kernel
-def select(values: Values, is_wanted: NDArray[np.bool_], found: Integers) -> int:
-    """List heaps from 1 that are wanted at 2 * value + heap % 2, as far as `found` has room.
-
-    Returns the last wanted heap of all, or 0.
-    """
+def select(values: Values, is_wanted: NDArray[np.bool_], found: Integers) -> None:
+    """Fill `found` with the first heaps from 1 that are wanted at 2 * value + heap % 2."""
     filled = 0
-    last = 0
-    for heap in range(1, len(values)):
-        if is_wanted[np.uint64(2 * values[np.uint64(heap)] + (heap & 1))]:
-            last = heap
-            if filled < len(found):
-                found[filled] = heap
-                filled += 1
-    return last
+    heap = 1
+    while filled < len(found) and heap < len(values):
+        if is_wanted[np.uint64(2 * np.int64(values[np.uint64(heap)]) + (heap & 1))]:
+            found[filled] = heap
+            filled += 1
+        heap += 1
+
+
+@kernel
+def hash_windows(values: Values, length: int, hashes: Words) -> None:
+    """A rolling hash of each `length` consecutive values, in the order of their starts."""
+    total = np.uint64(0)
+    power = np.uint64(1)
+    for place in range(length):
+        total = (total + values[np.uint64(place)]) * _MULTIPLIER
+        power *= _MULTIPLIER
+    hashes[0] = total
+    for place in range(len(values) - length):
+        change = values[np.uint64(place + length)] - power * values[np.uint64(place)]
+        total = (total + change) * _MULTIPLIER
+        hashes[np.uint64(place + 1)] = total
 
 
 @kernel

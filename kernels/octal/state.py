@@ -1,11 +1,14 @@
 """The arrays that the octal kernels share."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-Values = NDArray[np.uint16]
+Values = NDArray[np.unsignedinteger[Any]]
+"""Cells of 16 bits, or of 32 once a value needs them."""
+Bits = NDArray[np.unsignedinteger[Any]]
+Bytes = NDArray[np.uint8]
 Integers = NDArray[np.int64]
 Words = NDArray[np.uint64]
 
@@ -16,6 +19,7 @@ class Rules(NamedTuple):
     leave_none: Integers
     leave_one: Integers
     leave_two: Integers
+    splits_unequally: bool
 
 
 class SparseSpace(NamedTuple):
@@ -35,7 +39,7 @@ class Bitmaps(NamedTuple):
     A bitmap that stays empty follows those of the values.
     """
 
-    bits: NDArray[np.uint8]
+    bits: Bytes
     origin: int
     stride: int
 
@@ -80,3 +84,49 @@ class Scratch(NamedTuple):
     """A bit for each value and each heap of a block."""
     unseen: Words
     """A bit for each value, padded to `VALUES_AT_ONCE`: not yet found as an option of one heap."""
+    mirror: Values
+    """The values backwards, from a little past half of the last heap to heap 0."""
+
+
+class Ranks(NamedTuple):
+    """A value's rank is its place among the common values of its heap, or among the rare ones.
+
+    A rank is the value without one bit of the mask, so the rank of a nim sum is the nim sum of
+    the ranks.
+    """
+
+    common: Values
+    """The common value at 2 * rank + heap % 2."""
+    rare: Values
+    of_common: Integers
+    """The rank at 2 * value + heap % 2, or -1 for a rare value."""
+    rare_below: Integers
+    """How many rare values lie below, at 2 * value + heap % 2."""
+
+
+class Pages(NamedTuple):
+    """The rank of each common heap, in one byte of one page. Its other bytes have the top bit set.
+
+    Rank r of the heap in cell c is at `r // PAGE_RANKS * stride + c`, modulo `PAGE_RANKS`.
+    """
+
+    ranks: Bytes
+    stride: int
+
+
+class Probes(NamedTuple):
+    """For each group of 16 ranks, the moves that are tried on a whole block of heaps at once."""
+
+    offsets: Integers
+    """From a heap's cell to the byte of what the move leaves besides its fixed part."""
+    xors: NDArray[np.uint32]
+    """Four copies of the byte that turns the rank there into a place within the group."""
+    starts: Integers
+    """Group g has the probes from `starts[g]` to `starts[g + 1]`."""
+
+
+class Lags(NamedTuple):
+    """All moves with no part that is common and fixed: heap n has G(n - distance) ^ value."""
+
+    distances: Integers
+    values: Integers

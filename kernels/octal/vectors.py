@@ -1,4 +1,8 @@
-"""The vector steps of the octal kernel, each in plain Python and in LLVM. None checks bounds."""
+"""The vector steps of the octal kernel, each in plain Python and in LLVM. None checks bounds.
+
+`mirror` has the values of the smaller parts backwards, and ends with heap 0. So the two parts of
+consecutive splits lie in the same order, and no vector has to be reversed.
+"""
 
 from typing import Any
 
@@ -33,28 +37,31 @@ _TABLE = ir.VectorType(BYTE, 16)
 _WINDOW = ir.VectorType(INT64, BLOCK_WORDS)
 
 
-def any_split_gives(values: Any, part: int, counters: int, target: int) -> bool:
+def any_split_gives(mirror: Any, values: Any, part: int, counters: int, target: int) -> bool:
     """Whether two heaps that share `counters`, one of `part` to `part` + 63, are worth `target`."""
-    return target in _sums(values, part, counters)
+    return target in _sums(mirror, values, part, counters)
 
 
-def unseen_splits(values: Any, part: int, counters: int, unseen: Any, base: int) -> int:
+def unseen_splits(
+    mirror: Any, values: Any, part: int, counters: int, unseen: Any, base: int
+) -> int:
     """A signed word with a bit for each of those 64 splits whose value is set in `unseen`.
 
-    Only the `VALUES_AT_ONCE` values from `base`, a multiple of that number, count.
+    The largest part has the lowest bit. Only the `VALUES_AT_ONCE` values from `base`, a multiple
+    of that number, count.
     """
     hits = sum(
         (int(unseen[value // 64]) >> value % 64 & 1) << lane
-        for lane, value in enumerate(_sums(values, part, counters))
+        for lane, value in enumerate(_sums(mirror, values, part, counters))
         if base <= value < base + VALUES_AT_ONCE
     )
     return hits - (hits >> 63 << 64)
 
 
-def small_sums(values: Any, last: int, counters: int) -> Any:
+def small_sums(mirror: Any, values: Any, last: int, counters: int) -> Any:
     """A bit for each value below 64 of a split with a part up to `last`, rounded up to 64."""
     parts = range(1, last + 1, SPLITS_AT_ONCE)
-    sums = {value for part in parts for value in _sums(values, part, counters)}
+    sums = {value for part in parts for value in _sums(mirror, values, part, counters)}
     return np.uint64(sum(1 << value for value in sums if value < 64))
 
 
@@ -72,34 +79,43 @@ def or_windows(bits: Any, offsets: Any, position: int, union: Any) -> None:
         union[place] = (total >> 64 * place) % 2**64
 
 
-def _sums(values: Any, part: int, counters: int) -> list[int]:
-    parts = range(part, part + SPLITS_AT_ONCE)
-    return [int(values[size] ^ values[counters - size]) for size in parts]
+def _sums(mirror: Any, values: Any, part: int, counters: int) -> list[int]:
+    parts = reversed(range(part, part + SPLITS_AT_ONCE))
+    return [int(mirror[-1 - size] ^ values[counters - size]) for size in parts]
 
 
-def _emit_sums(builder: Any, values: Any, part: Any, counters: Any, xor: Any) -> Any:
-    other_part = builder.sub(builder.sub(counters, part), INT64(SPLITS_AT_ONCE - 1))
-    rising, falling = (
-        builder.load(vector_at(builder, values, index, _SUMS), align=2)
-        for index in (part, other_part)
+def _emit_sums(builder: Any, mirror: Any, values: Any, part: Any, counters: Any, xor: Any) -> Any:
+    largest = builder.add(part, INT64(SPLITS_AT_ONCE - 1))
+    cell = values.data.type.pointee
+    cells = ir.VectorType(cell, SPLITS_AT_ONCE)
+    smaller, larger = (
+        builder.load(vector_at(builder, array, builder.sub(end, largest), cells), align=2)
+        for array, end in ((mirror, builder.sub(mirror.nitems, INT64(1))), (values, counters))
     )
-    sums = builder.xor(rising, shuffled(builder, falling, reversed(range(SPLITS_AT_ONCE))))
-    return builder.xor(sums, repeated(builder, builder.trunc(xor, INT16), _SUMS))
+    sums = builder.xor(
+        builder.xor(smaller, larger), repeated(builder, builder.trunc(xor, cell), cells)
+    )
+    if cell == INT16:
+        return sums
+    # Every caller looks for small results only, so the large ones may all be alike.
+    return builder.trunc(call(builder, "llvm.umin.v64i32", sums, cells(0xFFFF)), _SUMS)
 
 
 @lowers(any_split_gives, types.boolean)
-def _emit_any_split_gives(builder: Any, values: Any, part: Any, counters: Any, target: Any) -> Any:
+def _emit_any_split_gives(
+    builder: Any, mirror: Any, values: Any, part: Any, counters: Any, target: Any
+) -> Any:
     hits = builder.icmp_unsigned(
-        "==", _emit_sums(builder, values, part, counters, target), _SUMS(0)
+        "==", _emit_sums(builder, mirror, values, part, counters, target), _SUMS(0)
     )
     return builder.icmp_unsigned("!=", builder.bitcast(hits, INT64), INT64(0))
 
 
 @lowers(unseen_splits, types.int64)
 def _emit_unseen_splits(
-    builder: Any, values: Any, part: Any, counters: Any, unseen: Any, base: Any
+    builder: Any, mirror: Any, values: Any, part: Any, counters: Any, unseen: Any, base: Any
 ) -> Any:
-    sums = _emit_sums(builder, values, part, counters, base)
+    sums = _emit_sums(builder, mirror, values, part, counters, base)
     first_word = builder.lshr(base, INT64(6))
     look_up = byte_lookup(builder)
     if look_up is None:
@@ -138,12 +154,12 @@ def _emit_unseen_one_by_one(builder: Any, sums: Any, unseen: Any, first_word: An
 
 
 @lowers(small_sums, types.uint64)
-def _emit_small_sums(builder: Any, values: Any, last: Any, counters: Any) -> Any:
+def _emit_small_sums(builder: Any, mirror: Any, values: Any, last: Any, counters: Any) -> Any:
     lanes = ir.VectorType(INT32, SPLITS_AT_ONCE // 4)
     halves = [cgutils.alloca_once_value(builder, lanes(0)) for _ in range(2)]
     stop = builder.add(last, INT64(1))
     with cgutils.for_range_slice(builder, INT64(1), stop, INT64(SPLITS_AT_ONCE)) as (part, _):
-        sums = _emit_sums(builder, values, part, counters, INT64(0))
+        sums = _emit_sums(builder, mirror, values, part, counters, INT64(0))
         for first in (0, SPLITS_AT_ONCE // 2):
             pairs = builder.bitcast(shuffled(builder, sums, range(first, first + 32)), lanes)
             for value in (builder.and_(pairs, lanes(0xFFFF)), builder.lshr(pairs, lanes(16))):

@@ -45,9 +45,16 @@ def on_workers(client, name, replacement):
         client.run(restore)
 
 
-def low_value_limit(client):
-    """No code reaches the real limit in the time of a test."""
-    return on_workers(client, "cgtatlas.octal.sequence:VALUE_LIMIT", lambda limit: 64)
+def failing_codes(client, standard_codes, past=0):
+    def replacement(grow):
+        def grow_or_fail(sequence, heaps, pause):
+            if str(sequence.code) in standard_codes and heaps > past:
+                raise MemoryError
+            return grow(sequence, heaps, pause)
+
+        return grow_or_fail
+
+    return on_workers(client, "cgtatlas.octal.segments:grow_until_proved", replacement)
 
 
 def failing_position(client, generators):
@@ -104,23 +111,23 @@ def test_a_shard_that_kills_workers_takes_no_other_study_with_it(tmp_path):
     assert read_table("hydra_fights", tmp_path / "a").nodes.max() == 9
 
 
-def test_a_code_whose_values_overflow_becomes_a_row(cli, client, shared_cluster, tmp_path):
+def test_a_code_that_fails_becomes_a_row(cli, client, shared_cluster, tmp_path):
     def run(*words):
         return cli("run", *words, "--store", tmp_path, "--json")
 
-    with low_value_limit(client):
+    with failing_codes(client, ("0.37", "0.1337"), past=4096):
         answer = run("octal", "nim", "--codes", "Officers,.06,0.77", "--heaps", 10_000)
         assert answer.status == 1
         # 0.6 is computed as its standard code, 0.37, which the user never typed.
         lines = answer.err.splitlines()[-2:]
         assert [line.split("'")[1] for line in lines] == [".06", "Officers"]
-        assert all("values reach the limit" in line and "0.37" not in line for line in lines)
+        assert all("ran out of memory" in line and "0.37" not in line for line in lines)
         assert answer.json["studies"]["nim"]["computed"] == 5
 
         games = read_table("octal_survey", tmp_path).set_index("code")
         assert games.status.to_dict() == {"0.06": "failed", "0.6": "failed", "0.77": "proved"}
-        values = naive.grundy("0.6", games.heaps["0.6"] + 1)
-        assert (max(values[:-1]), values[-1]) == (games.max_value["0.6"], 64)
+        assert games.heaps["0.6"] == 4097
+        assert games.value_sum["0.6"] == sum(naive.grundy("0.6", 4097))
         assert list(
             cli("status", "--store", tmp_path, "--json").json["studies"]["octal"]["failures"]
         ) == [".06", "Officers"]
@@ -136,20 +143,12 @@ def test_a_code_whose_values_overflow_becomes_a_row(cli, client, shared_cluster,
 
 
 def test_a_code_that_breaks_off_keeps_its_heaps_and_is_tried_again(build, client, tmp_path):
-    def replacement(grow):
-        def grow_or_fail(sequence, *arguments):
-            if str(sequence.code) in ("0.14", "0.37"):
-                raise MemoryError
-            return grow(sequence, *arguments)
-
-        return grow_or_fail
-
     def survey():
         rows = read_table("octal_survey", tmp_path).itertuples()
         return {row.code: (row.status, row.heaps) for row in rows}
 
     build("octal", tmp_path, codes="0.14", heaps=5000)
-    with on_workers(client, "cgtatlas.octal.segments:grow_until_proved", replacement):
+    with failing_codes(client, ("0.14", "0.37")):
         with pytest.raises(AtlasError, match=r"'0.14' failed: it ran out of memory\n.*'.6' failed"):
             build("octal", tmp_path, codes="0.14 .6 0.06", heaps=6000)
         assert survey() == {"0.06": ("open", 6000), "0.14": ("failed", 5000), "0.6": ("failed", 2)}

@@ -19,6 +19,8 @@ from cgtatlas.store.address import open_location
 from cgtatlas.store.folder import Folder
 from cgtatlas.store.lock import LOCK_FILE
 from cgtatlas.store.manifest import read_record, write_record
+from cgtatlas.store.release import open_readable
+from cgtatlas.store.tables import read_batches
 from tests.first_release import first_keys, unpack
 from tests.release.releases import digests, publish_tables
 from tests.stores import contents
@@ -65,8 +67,19 @@ def states(cli, store):
 
 
 def rows(store):
-    """Each table's rows, in no order."""
-    return {name: sorted(map(str, read_table(name, store).to_numpy())) for name in contents(store)}
+    """Each table's rows, in no order, without the survey's published periods."""
+
+    def of(name):
+        pieces = read_batches(open_readable(store), name)
+        found = (row.items() for piece in pieces for row in piece.to_pylist())
+        return sorted(str([v for c, v in row if not c.startswith("published_")]) for row in found)
+
+    return {name: of(name) for name in contents(store)}
+
+
+def kept_files(store):
+    """The hashes of the shards' files, but for those of the octal survey, which are converted."""
+    return {path: h for path, h in digests(store, "shards").items() if "octal" not in str(path)}
 
 
 def earlier_rows(store):

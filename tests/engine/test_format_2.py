@@ -10,7 +10,7 @@ from cgtatlas import read_table
 from cgtatlas.store.address import open_location
 from cgtatlas.store.manifest import FORMAT
 from cgtatlas.store.root import MARKER, store_format
-from tests.engine.test_format_1 import NEW_SHARDS, earlier_rows, rows, states
+from tests.engine.test_format_1 import NEW_SHARDS, earlier_rows, kept_files, rows, states
 from tests.first_release import ARCHIVE, unpack
 from tests.release.releases import digests
 from tests.stores import overwrite
@@ -36,13 +36,13 @@ def test_reading_writes_nothing(cli, old):
 @pytest.mark.parametrize("has_marker", [True, False])
 def test_a_run_reuses_all_and_leaves_only_parquet_in_the_tables(cli, old, has_marker):
     store, before = old / "store", rows(old / "store")
-    data = digests(store, "shards")
+    data = kept_files(store)
     if not has_marker:
         (store / MARKER).unlink()
     assert cli("run", *STUDIES, "--store", store, "--json").json["computed"] == NEW_SHARDS
     assert store_format(open_location(store)) == FORMAT
     assert earlier_rows(store) == before
-    assert digests(store, "shards").items() > data.items()
+    assert kept_files(store).items() > data.items()
     for name, found in before.items():
         assert pl.read_parquet(store / "tables" / name).height == len(found)
     assert states(cli, store) == CURRENT

@@ -9,7 +9,7 @@ from cgtatlas import read_table
 from cgtatlas.store.address import open_location
 from cgtatlas.store.manifest import FORMAT, TableManifest
 from cgtatlas.store.root import store_format
-from tests.engine.test_format_1 import NEW_SHARDS, earlier_rows, rows, states
+from tests.engine.test_format_1 import NEW_SHARDS, earlier_rows, kept_files, rows, states
 from tests.first_release import ARCHIVE, unpack
 from tests.release.releases import digests
 from tests.stores import overwrite
@@ -33,11 +33,11 @@ def test_filters_work_on_it_as_it_is(cli, old):
 
 
 def test_a_run_reuses_all_and_adds_the_bounds(cli, old):
-    store, before, data = old / "store", rows(old / "store"), digests(old / "store", "shards")
+    store, before, data = old / "store", rows(old / "store"), kept_files(old / "store")
     assert cli("run", *CURRENT, "--store", store, "--json").json["computed"] == NEW_SHARDS
     assert store_format(open_location(store)) == FORMAT
     assert earlier_rows(store) == before
-    assert digests(store, "shards").items() > data.items()
+    assert kept_files(store).items() > data.items()
     assert cli("verify", store).status == 0
     table = TableManifest.read(open_location(store), "sylver_positions")
     genera = [table.bounds[part.sha256]["genus"] for part in table.parts]

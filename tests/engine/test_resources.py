@@ -96,5 +96,5 @@ def test_drawing_and_queries_keep_within_the_job(large_host):
     large_host({"SLURM_CPUS_PER_TASK": 1, "SLURM_MEM_PER_NODE": 408})
     assert drawing_pool._spare_processes(100) == 0
     with pytest.raises(InputError, match="Slurm allows"):
-        octal_game("0.104", 2**30)
+        octal_game("0.06", 2**30)
     assert "memory budget of 8 MB" in solve_sylver([16, 21, 156]).reason

@@ -17,7 +17,7 @@ from cgtatlas.figures.site.pages import render_pages
 from cgtatlas.figures.spellings import as_typed
 from cgtatlas.figures.subject import declared_subjects
 from cgtatlas.store.address import open_location
-from cgtatlas.store.tables import table_names
+from cgtatlas.store.tables import table_manifest, table_names
 from tests.figures.doctor import SUBJECTS
 
 PAGES = ["index", "claims", "survey", "data", *declared_subjects()]
@@ -126,6 +126,19 @@ def test_the_survey_sorts_numbers_as_numbers(visit, reported):
     page.select_option("[name=status]", "proved")
     wanted = survey.index[survey.index.str.startswith("0.7") & (survey.status == "proved")]
     assert sorted(shown(page, "#codes tr", "data-code")) == sorted(wanted)
+
+
+def test_the_survey_sets_a_published_period_beside_an_open_game(visit, site, build):
+    location = open_location(build("octal", codes="0.106 0.77 Grundy", heaps=2000).store)
+    manifests = {name: table_manifest(location, name) for name in table_names(location)}
+    pages = render_pages(ProductFolder(location, "figures"), manifests, {})
+    (site / "further.html").write_bytes(pages["site/survey.html"])
+    page = visit("further")
+    page.get_by_role("button", name=re.compile("^published period")).click()
+    kayles, open_game, grundy = (row.split() for row in page.locator("#codes tr").all_inner_texts())
+    assert (kayles[-1], grundy[0]) == ("12", "Grundy")
+    assert open_game[:6] == ["0.106", "open", "2,000", "23", "1,103", "328,226,140,474"]
+    assert " ".join(open_game[6:]) == "OEIS A071458; 1,587,220,808,545 heaps would prove it"
 
 
 def test_the_dictionary_has_every_table_and_the_small_ones_download(visit, site, reported):

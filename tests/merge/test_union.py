@@ -10,7 +10,7 @@ from cgtatlas.flows.planning.registry import study_names
 from cgtatlas.flows.planning.step_codes import step_code
 from cgtatlas.store.address import open_location
 from cgtatlas.store.shards import StoredShards
-from tests.engine.test_failures import low_value_limit
+from tests.engine.test_failures import failing_codes
 from tests.engine.toy import TOY
 from tests.release.releases import digests, publish_tables
 from tests.stores import contents, interrupt, shard_files
@@ -190,9 +190,9 @@ def test_a_study_that_is_not_installed_is_taken_as_it_is(cli, build, tmp_path):
 
 def test_a_failure_stands_unless_the_other_side_came_through(cli, build, client, tmp_path):
     failed = tmp_path / "failed"
-    with low_value_limit(client), pytest.raises(AtlasError, match="failed"):
-        build("octal", failed, codes="0.06 0.77", heaps=3000)
-    shorter, longer = (build("octal", codes="0.06", heaps=n).store for n in (100, 4000))
+    with failing_codes(client, ["0.1337"], past=4096), pytest.raises(AtlasError, match="failed"):
+        build("octal", failed, codes="0.06 0.77", heaps=5000)
+    shorter, longer = (build("octal", codes="0.06", heaps=n).store for n in (100, 6000))
     for name, (other, status) in {"a": (shorter, "failed"), "b": (longer, "open")}.items():
         merged(cli, failed, other, tmp_path / name)
         merged(cli, other, failed, tmp_path / name.upper())

@@ -7,7 +7,7 @@ import numpy as np
 
 
 def digits(code):
-    return [int(digit) for digit in code.replace(".", "")]
+    return [4] if code == "Grundy" else [int(digit) for digit in code.replace(".", "")]
 
 
 def moves(code, heap):
@@ -19,7 +19,8 @@ def moves(code, heap):
         if digit & 2 and left > 0:
             yield take, (left,)
         if digit & 4:
-            yield from ((take, (part, left - part)) for part in range(1, left // 2 + 1))
+            splits = ((part, left - part) for part in range(1, left // 2 + 1))
+            yield from ((take, (a, b)) for a, b in splits if a != b or code != "Grundy")
 
 
 def total(values, heaps):
@@ -43,7 +44,8 @@ def mex_of_heap(code, values, heap):
         if digit & 2 and left > 0:
             seen[values[left]] = True
         if digit & 4 and left > 1:
-            seen[values[1:left] ^ values[left - 1 : 0 : -1]] = True
+            parts = np.arange(1, (left + 1) // 2 if code == "Grundy" else left // 2 + 1)
+            seen[values[parts] ^ values[left - parts]] = True
     return int(seen.argmin())
 
 

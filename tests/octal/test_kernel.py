@@ -9,12 +9,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cgtatlas.base.errors import AtlasError
 from cgtatlas.kernels.octal.vectors import unseen_splits
-from cgtatlas.octal import sequence, stretch
+from cgtatlas.octal import stretch
 from cgtatlas.octal.code import Code
 from cgtatlas.octal.notation import read_codes
 from cgtatlas.octal.period import periodicity
+from cgtatlas.octal.runs import runs_of
 from cgtatlas.octal.sequence import GrundySequence
 from tests.octal import naive
 
@@ -39,7 +39,7 @@ def assert_each_is_a_mex(code, values, heaps):
 
 
 def test_the_quick_reference_follows_the_moves():
-    for code in ("0.77", "4.123", "0.0046", "0.3"):
+    for code in ("0.77", "4.123", "0.0046", "0.3", "Grundy"):
         assert naive.grundy(code, 80) == naive.grundy_by_moves(code, 80)
 
 
@@ -49,7 +49,9 @@ def test_any_code_resumed_anywhere(code, stop):
     assert computed(code, stop, 1500).tolist() == naive.grundy(code, 1500)
 
 
-@pytest.mark.parametrize("code", ["0.6", "0.14", "0.64", "0.104", "0.106", "0.376", "4.045"])
+@pytest.mark.parametrize(
+    "code", ["0.6", "0.14", "0.64", "0.104", "0.106", "0.376", "4.045", "Grundy"]
+)
 def test_sparse_games_far_out(code):
     values = computed(code, 70_000)
     assert_each_is_a_mex(code, values, [*range(1, 69_400, 211), *range(69_400, 70_000)])
@@ -98,10 +100,13 @@ def test_other_processors(setting, games):
             pytest.skip("this processor has no AVX2")
     script = (
         "from cgtatlas.octal.game import octal_game\n"
-        f"for game in {games}: print(octal_game(*game).values().tolist())"
+        "from tests.octal.windows import first_guesses\n"
+        f"for game in {games}: print(octal_game(*game).values().tolist())\n"
+        "print(first_guesses().tolist())"
     )
     printed = subprocess.check_output([sys.executable, "-c", script], env=os.environ | setting)
     expected = [str(computed(*game).tolist()) for game in games]
+    expected.append(str(computed("0.167", 4500)[4096:].tolist()))
     assert printed.decode().splitlines() == expected
 
 
@@ -109,14 +114,30 @@ def test_the_plain_form_of_a_sweep_step():
     values, unseen = np.zeros(200, np.uint16), np.zeros(32, np.uint64)
     values[[1, 2, 64]] = 1030, 6, 1030
     unseen[[0, 16]] = 1 << 6
-    assert unseen_splits(values, 1, 199, unseen, 0) == 0b10
-    assert unseen_splits(values, 1, 199, unseen, 1024) == 1 - 2**63
+    assert unseen_splits(values[::-1], values, 1, 199, unseen, 0) == 2**62
+    assert unseen_splits(values[::-1], values, 1, 199, unseen, 1024) == 1 - 2**63
 
 
-def test_values_too_large_to_hold_are_an_error(monkeypatch):
-    monkeypatch.setattr(sequence, "VALUE_LIMIT", 64)
-    with pytest.raises(AtlasError, match=r"values of 0\.6 reach the limit of 64"):
-        computed("0.6", 10_000)
+def test_a_value_past_its_cell_widens_all_cells():
+    """A real game takes minutes to get there, so this one starts with every value of 16 bits."""
+    start = np.concatenate([np.arange(2**16), np.zeros(2**16)]).astype(np.uint16)
+    sequence = GrundySequence(Code.of("4.3"), np.resize(start, len(start) + 3), len(start))
+    sequence.grow(len(start) + 3, lambda: None)
+    assert sequence.values[len(start)] == 2**16
+    assert_each_is_a_mex("4.3", sequence.values, list(range(len(start), len(start) + 3)))
+    (run,) = runs_of("4.3", len(start), sequence.values[len(start) :]).to_pylist()
+    assert run["grundy_values"] == sequence.values[len(start) :].tolist()
+
+
+def test_grundys_game():
+    values = computed("Grundy", 1, 2, 3, 700, 5000)
+    assert values.tolist() == naive.grundy("Grundy", 5000)
+    # OEIS A036685.
+    zeros = np.flatnonzero(values == 0)
+    assert (len(zeros), zeros[-1]) == (42, 1222)
+    # Heaps 3 to 12 have period 3, which the bound of Guy and Smith would take for a proof.
+    statuses = [periodicity(Code.of("Grundy"), values[:heaps]).status for heaps in range(1, 300)]
+    assert statuses[12] == "apparent" and "proved" not in statuses
 
 
 @settings(max_examples=150)

@@ -16,6 +16,7 @@ from cgtatlas.octal.options import limits_of, parse_codes, parse_heaps
     [
         *((typed, "0.77") for typed in (".77", "·77", "0.770", "0,77", "kAYLES", " 0.77\u00a0")),
         *((typed, "0.07") for typed in ("0.07", "'0.07", '="0.07"', "Dawson’s Kayles", 0.07)),
+        *((typed, "Grundy") for typed in ("Grundy", "grundy", "Grundy’s game", "GRUNDYS GAME")),
         ("4.7", "4.7"),
         ("4.", "4.0"),
         (4.0, "4.0"),
@@ -84,14 +85,16 @@ def test_heap_limits(tmp_path):
     assert parse_heaps("1,000", tmp_path) == parse_heaps(1e3, tmp_path) == {"all": 1000}
     for typed in ("1,000 0.160=2^20", "1000,0.16 = 2^20", {"all": 1000, "0.16": 2**20}):
         assert parse_heaps(typed, tmp_path) == {"all": 1000, "0.16": 2**20}
-    for typed in (0, "10^12", "0.16=5", "5 6 0.16=7", True, {"0": {"16": 5}}):
+    for typed in (0, "10^15", "0.16=5", "5 6 0.16=7", True, {"0": {"16": 5}}):
         with pytest.raises(InputError):
             parse_heaps(typed, tmp_path)
 
 
 def test_widening_takes_each_code_no_further_than_asked():
-    stored = Goal.of(STUDY, {"codes": ["0.04", "0.6"], "heaps": {"all": 500}})
-    asked = Goal.of(STUDY, {"codes": ["0.6", "0.104"], "heaps": {"all": 9000, "0.6": 100}})
+    stored = Goal.of(STUDY, {"codes": ["0.04", "0.6"], "heaps": {"all": 500}, "kept_heaps": 0})
+    asked = Goal.of(
+        STUDY, {"codes": ["0.6", "0.104"], "heaps": {"all": 9000, "0.6": 100}, "kept_heaps": 0}
+    )
     wider = stored.joined(asked)
     assert limits_of(wider.as_params()) == {"0.04": 500, "0.6": 500, "0.104": 9000}
     assert wider.joined(stored) == wider

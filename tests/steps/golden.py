@@ -12,8 +12,11 @@ POSITIONS = ["5 7", "9 10 12", "4 6", "16", "5001 5002", "16 23 36", "12 16 20 2
 FURTHER = {
     # A genus is cut into parts from 27, and its rows from 21. Gaps need a second word from 33.
     "sylver": {"max_genus": 33, "rows_genus": 23},
-    # Long games are described on their own, and 0.04 has values past one byte.
-    "octal": {"codes": "0.04 0.0004 0.6 0.61 0.77 4.7 0.354", "heaps": "70000 0.354=1400000"},
+    # 0.354 goes on from a window, and 0.04 has values past one byte.
+    "octal": {
+        "codes": "0.04 0.0004 0.6 0.61 0.77 4.7 0.354 Grundy",
+        "heaps": "70000 0.354=1400000",
+    },
     "subtraction": {"family": "3:12", "sets": "{1,4,10} {2,5,700} {1,9000}", "heaps": 10_000},
     "sylver_solve": {"positions": POSITIONS, "names": {"é": "7 5 12"}, "million_steps": 100},
     "sylver_search": {"max_genus": 12, "deepening_orders": "most gaps_closed"},

@@ -33,7 +33,7 @@ def _values(tables: Tables, game: Any, most: int) -> Array:
     heaps = min(int(game.heaps), most)
     where = {"standard_code": game.standard_code, "first_heap": range(heaps)}
     runs = tables.frame("octal_sequences", where=where).sort_values("first_heap").grundy_values
-    return np.concatenate([np.zeros(int(game["shift"]), np.int16), *runs])[:heaps]
+    return np.concatenate([np.zeros(int(game["shift"]), np.int32), *runs])[:heaps]
 
 
 def _dotted(tables: Tables, game: Any, least: int, usual: int) -> Array:

@@ -1,0 +1,1 @@
+"""How the study `octal` cuts one game's sequence into shards."""
