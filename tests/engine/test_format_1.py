@@ -199,13 +199,13 @@ def test_an_upgrade_that_is_cut_short_at_any_write_can_be_repeated(cli, old, mon
 
     whole = shutil.copytree(old / "store", old / "whole")
     assert upgrade(whole, 10**6)
+    expected = contents(whole), states(cli, whole)
     for writes in count():
         store = shutil.copytree(old / "store", old / str(writes))
         if upgrade(store, writes):
             break
         assert upgrade(store, 10**6)
-        assert contents(store) == contents(whole)
-        assert states(cli, store) == states(cli, whole)
+        assert (contents(store), states(cli, store)) == expected
     assert writes > 10
 
 

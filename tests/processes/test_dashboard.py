@@ -3,6 +3,7 @@
 import re
 
 import httpx
+from playwright.sync_api import expect
 
 from cgtatlas.flows.cluster import client as cluster_client
 from tests.processes.conftest import CENSUS
@@ -28,7 +29,8 @@ def test_it_shows_the_run_to_the_holder_of_its_link_alone(start, hold, browser, 
     page.on("websocket", lambda socket: socket.on("framereceived", lambda f: frames.append(str(f))))
     page.goto(link)
     run.until(lambda: page.wait_for_timeout(100) or any("sylver" in frame for frame in frames))
-    assert page.title() == "Dask: Status"
+    # The page sets its title some time after the first frames.
+    expect(page).to_have_title("Dask: Status", timeout=60_000)
     assert page.goto(f"{root}info/main/workers.html").status == 200
     assert asked == []
     hold.release()
