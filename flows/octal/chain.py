@@ -144,13 +144,10 @@ def description(name: str, limits: Mapping[Chain, Mapping[str, int]]) -> Shard:
         for chain, codes in limits.items()
         for code, limit in codes.items()
     }
+    params: dict[str, object] = {"limits": enough}
+    inputs = {chain.game: chain.segments for chain in limits}
     if windowed := next(iter(limits)).windowed:
-        params, inputs = (
-            {"limits": enough, "has_intervals": True},
-            windowed.inputs(with_scouts=False),
-        )
-    else:
-        params, inputs = {"limits": enough}, {chain.game: chain.segments for chain in limits}
+        params["has_intervals"], inputs = True, windowed.inputs(with_scouts=False)
     return Shard(DESCRIBE, name, params, inputs, published=False)
 
 

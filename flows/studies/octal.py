@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Callable, Container, Generator, Iterator, Mapping, Sequence
 from copy import copy
 
-from cgtatlas.estimate import Estimate
 from cgtatlas.flows.agreements import periods_agree
 from cgtatlas.flows.octal.chain import Chain, description
+from cgtatlas.flows.octal.estimate import estimate
 from cgtatlas.flows.octal.steps import (  # noqa: F401 (the engine finds a study's steps here)
     DESCRIBE,
     GATHER,
@@ -19,27 +19,23 @@ from cgtatlas.flows.octal.steps import (  # noqa: F401 (the engine finds a study
 )
 from cgtatlas.flows.options import Option, extent
 from cgtatlas.flows.study import Earlier, Items, Params, Row, Shard, Stage, Study
-from cgtatlas.octal import forecast
-from cgtatlas.octal.code import Code
 from cgtatlas.octal.layout import LONG, segment_end
 from cgtatlas.octal.limits import DEFAULT_HEAPS, DEFAULT_KEPT_HEAPS, FURTHER_BY_DEFAULT, MAX_HEAPS
 from cgtatlas.octal.notation import read_code, read_codes
-from cgtatlas.octal.options import ALL, limits_of, parse_codes, parse_heaps, with_limits
+from cgtatlas.octal.options import (
+    ALL,
+    Games,
+    games_of,
+    limits_of,
+    parse_codes,
+    parse_heaps,
+    with_limits,
+)
 from cgtatlas.schemas.octal import HISTOGRAMS, SEQUENCES, SURVEY, UNSETTLED
-
-Games = dict[str, dict[str, int]]
-
-
-def _games(params: Params) -> Games:
-    """The codes and their heap limits, by the standard code that they share."""
-    games: Games = {}
-    for code, limit in limits_of(params).items():
-        games.setdefault(str(Code.of(code).standard_form()[0]), {})[code] = limit
-    return dict(sorted(games.items()))
 
 
 def plan(params: Params, earlier: Earlier, workers: Callable[[], int]) -> Iterator[Stage]:
-    games = _games(params)
+    games = games_of(params)
     if not games:
         return
 
@@ -153,33 +149,6 @@ def _describe(games: Games, chains: dict[str, Chain], causes: dict[str, str]) ->
     failed = {"failed": sorted(failures)} if failures else {}
     gather = Shard(GATHER, "all codes", failed, {"described": descriptions})
     yield Stage("survey", [gather], failures)
-
-
-def estimate(params: Params, stored: Sequence[Shard], workers: int) -> Estimate:
-    latest = {shard.params["code"]: shard.facts for shard in stored if shard.step == SEGMENT}
-    checked = {s.params["code"]: s.facts for s in stored if s.step in (SEGMENT, INTERVAL)}
-    games = _games(params)
-    seconds, new_heaps, sizes = 0.0, 0, []
-    for game, codes in games.items():
-        code, limit, facts = Code.of(game), max(codes.values()), latest.get(game)
-        start = checked[game]["heaps"] if facts else 0
-        if limit > LONG and start < DEFAULT_HEAPS and not (facts and facts["is_proved"]):
-            from cgtatlas.octal.segments import probe
-
-            facts = probe(code, DEFAULT_HEAPS if len(games) <= 64 else DEFAULT_HEAPS // 8)
-        if start < limit and not (facts and facts["is_proved"]):
-            seconds += forecast.cpu_seconds(code, facts, start, limit)
-            stays_whole, size = forecast.stays_whole(facts), limit * forecast.BYTES_PER_HEAP
-            new_heaps += max(
-                0, (limit if stays_whole else min(limit, params["kept_heaps"])) - start
-            )
-            sizes.append(size if stays_whole else min(size, forecast.WINDOWED_BYTES))
-    return Estimate(
-        seconds,
-        sum(sorted(sizes)[-workers:]),
-        new_heaps * forecast.STORED_BYTES_PER_HEAP,
-        "from the rare heaps so far, if no further period turns up",
-    )
 
 
 def _texts(codes: str) -> list[str]:

@@ -37,13 +37,10 @@ def find_cycle(history: History, heaps: int) -> tuple[int, int] | None:
     for period, anchor in sorted(_matches(history, latest, anchors[-1], heaps, window)):
         if repeats(anchor, period):
             first = bisect_left(range(anchor), True, earliest, key=lambda n: repeats(n, period))
-            differing = history.values(0, earliest) != history.values(period, period + earliest)
-            last = (
-                first - window - 1
-                if first > earliest
-                else np.flatnonzero(differing).max(initial=-1)
-            )
-            return int(last) + 1, period
+            if first > earliest:
+                return first - window, period
+            differs = history.values(0, earliest) != history.values(period, period + earliest)
+            return int(np.flatnonzero(differs).max(initial=-1)) + 1, period
     return None
 
 

@@ -10,8 +10,11 @@ from typing import Any
 from cgtatlas.base.errors import InputError
 from cgtatlas.base.item_file import ItemFile, Row
 from cgtatlas.base.user_input import SpelledList, quoted, tidy
+from cgtatlas.octal.code import Code
 from cgtatlas.octal.limits import heap_limit
 from cgtatlas.octal.notation import read_code, read_codes
+
+Games = dict[str, dict[str, int]]
 
 MAX_CODES = 10_000
 ALL = "all"
@@ -91,6 +94,14 @@ def parse_heaps(value: Any, folder: Path) -> dict[str, int]:
 def limits_of(params: Mapping[str, Any]) -> dict[str, int]:
     """Each code's heap limit."""
     return {code: params["heaps"].get(code, params["heaps"][ALL]) for code in params["codes"]}
+
+
+def games_of(params: Mapping[str, Any]) -> Games:
+    """The codes and their heap limits, by the standard code that they share."""
+    games: Games = {}
+    for code, limit in limits_of(params).items():
+        games.setdefault(str(Code.of(code).standard_form()[0]), {})[code] = limit
+    return dict(sorted(games.items()))
 
 
 def with_limits(params: Mapping[str, Any], limits: Mapping[str, int]) -> dict[str, Any]:

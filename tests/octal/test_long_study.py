@@ -145,7 +145,9 @@ def test_a_long_game_stops_at_its_proof(build):
     assert (row.heaps, row.value_sum) == (20_126_195, 337_899_964)
     statuses = built.table("octal_checkpoints").set_index("heap_limit").status
     assert statuses[[10**7, 2**24]].tolist() == ["open", "apparent"]
-    assert build("octal", built.store, heaps=2**40).computed == 0
+    # Without the proof, so high a limit would be refused as soon as there was any work.
+    assert build("octal", built.store, heaps=2**48).computed == 0
+    assert build("octal", built.store, codes="0.77").computed == 3
 
 
 def test_whole_segments_of_an_earlier_release_are_extended(build, client, monkeypatch):
