@@ -35,7 +35,7 @@ def _compute_seconds(result: Measured) -> float:
 
 
 def _workers(bench: Bench) -> None:
-    for heaps, kept, pairs, target in ((2**24, 2**26, 3, 1.6), (2**25, 0, 1, None)):
+    for heaps, kept, pairs, target in ((2**24, 2**26, 5, 1.6), (2**25, 0, 1, None)):
         words, runs = ("--codes", "0.6", "--heaps", heaps, "--kept-heaps", kept), []
         for _ in range(pairs):
             _, alone = _study(bench, *words, "--workers", 1)

@@ -77,7 +77,10 @@ class Windowed:
     def rounds(
         self, limit: int, margin: int, kept: int, has_spare_workers: Callable[[], bool]
     ) -> Iterator[Round]:
-        """It ends early if rare heaps still come, or at the first wrong guess."""
+        """It ends early if rare heaps still come, or at the first wrong guess.
+
+        The last `rows` are left to compute, since they need not hold up the game's description.
+        """
         self.origin = self.origin or self._shard(ORIGIN, "origin", {"segments": self._segments})
         yield [self.origin]
         shown = {self.origin}
@@ -90,12 +93,12 @@ class Windowed:
                 return
             inputs = self.inputs()
             shards = self._lacking_rows(limit, kept, inputs)
-            if self.heaps < goal:
-                # Guesses that are stored whole are not made twice, so a scout then costs nothing.
-                is_whole = self._guessed < kept
-                shards += self._next_work(goal, inputs, is_whole, is_whole or has_spare_workers())
-            if not shards:
+            if self.heaps >= goal:
+                self.rows += shards
                 return
+            # Guesses that are stored whole are not made twice, so a scout then costs nothing.
+            is_whole = self._guessed < kept
+            shards += self._next_work(goal, inputs, is_whole, is_whole or has_spare_workers())
             yield shards
             self._stored += shards
             shown.update(taken, shards)

@@ -18,7 +18,16 @@ from cgtatlas.flows.octal.steps import (  # noqa: F401 (the engine finds a study
     SEGMENT,
 )
 from cgtatlas.flows.options import Option, extent
-from cgtatlas.flows.study import Earlier, Items, Params, Row, Shard, Stage, Study
+from cgtatlas.flows.study import (
+    Earlier,
+    Items,
+    NotComputedYetError,
+    Params,
+    Row,
+    Shard,
+    Stage,
+    Study,
+)
 from cgtatlas.octal.layout import LONG, segment_end
 from cgtatlas.octal.limits import DEFAULT_HEAPS, DEFAULT_KEPT_HEAPS, FURTHER_BY_DEFAULT, MAX_HEAPS
 from cgtatlas.octal.notation import read_code, read_codes
@@ -64,12 +73,24 @@ def plan(params: Params, earlier: Earlier, workers: Callable[[], int]) -> Iterat
         shards += (kept := [shard for chain in stopped.values() for shard in chain.shards])
         yield Stage("failed games", kept)
     lasting = {shard for chain in chains.values() for shard in chain.shards}
-    for shard in shards:
+    last_rows = [s for chain in chains.values() for s in chain.shards if s.manifest is None]
+    for shard in (*shards, *last_rows):
         shard.published, shard.temporary = shard in lasting and not is_long, shard not in lasting
+        shard.may_fail = False
+    descriptions = _descriptions(games, chains)
+    yield Stage("descriptions", [*descriptions, *last_rows])
     if is_long:
         # The stages above differ from run to run, and the order of the rows must not.
         yield Stage("sequences", list(map(_published, _in_order(chains, causes))))
-    yield from _describe(games, chains, causes)
+    failures = {
+        code: cause
+        for game, cause in causes.items()
+        for code, limit in games[game].items()
+        if chains[game].enough(code, limit) < limit and not chains[game].heaps_for_proof
+    }
+    failed = {"failed": sorted(failures)} if failures else {}
+    gather = Shard(GATHER, "all codes", failed, {"described": descriptions})
+    yield Stage("survey", [gather], failures)
 
 
 def _in_order(chains: Mapping[str, Chain], failed: Container[str]) -> list[Shard]:
@@ -103,6 +124,7 @@ def _grow(
 
     growing = {chain: chain.rounds(has_spare_workers) for chain in chains}
     shards: list[Shard] = []
+    waiting: list[str] = []
     while growing:
         rounds: dict[Chain, list[Shard]] = {chain: [] for chain in growing}
         for chain, own in rounds.items():
@@ -118,37 +140,32 @@ def _grow(
             if cause := next(filter(None, [chain.failure, *(s.failure for s in own)]), None):
                 causes[chain.game] = cause
                 growing.pop(chain, None)
+            elif not all(shard.manifest for shard in own):
+                # This plan only looks at the store. The other games may have more in it.
+                waiting.append(chain.game)
+                del growing[chain]
+    if waiting:
+        raise NotComputedYetError(waiting[0])
     return shards
 
 
 def _stage_name(shards: Sequence[Shard]) -> str:
     """By the first kind of work that it has, so that guesses never pass for heaps."""
     new = [shard for shard in shards if shard.manifest is None] or shards
-    kinds = ("heaps", (SEGMENT, INTERVAL)), ("guesses", (SCOUT,)), ("rows", (KEEP,))
-    for kind, steps in kinds:
+    for kind, steps in (("heaps", (SEGMENT, INTERVAL)), ("guesses", (SCOUT,))):
         if stops := [shard.params["stop"] for shard in new if shard.step in steps]:
             return f"{kind} to {max(stops):,}"
     return f"rare heaps to {max(shard.params['base'] for shard in new):,}"
 
 
-def _describe(games: Games, chains: dict[str, Chain], causes: dict[str, str]) -> Iterator[Stage]:
-    failures = {
-        code: cause
-        for game, cause in causes.items()
-        for code, limit in games[game].items()
-        if chains[game].enough(code, limit) < limit and not chains[game].heaps_for_proof
-    }
+def _descriptions(games: Games, chains: dict[str, Chain]) -> list[Shard]:
     long = [game for game in games if chains[game].heaps >= LONG]
     groups = {game: [game] for game in long} | {"short games": sorted({*games} - {*long})}
-    descriptions = [
+    return [
         description(name, {chains[game]: games[game] for game in group})
         for name, group in groups.items()
         if group
     ]
-    yield Stage("descriptions", descriptions)
-    failed = {"failed": sorted(failures)} if failures else {}
-    gather = Shard(GATHER, "all codes", failed, {"described": descriptions})
-    yield Stage("survey", [gather], failures)
 
 
 def _texts(codes: str) -> list[str]:
@@ -194,7 +211,9 @@ STUDY = Study(
                 **dict.fromkeys(_texts("two-digit"), 2**19),
                 **FURTHER_BY_DEFAULT,
                 **dict.fromkeys(["0.127", "0.354", "0.376"], 5 * 2**22),
-                **dict.fromkeys(["0.054", "0.104", "0.454"], 450_000_000),
+                # Three games: the others are 0.054 and 0.454 under other codes.
+                **dict.fromkeys(_texts("0.054 0.104 0.454 0.056 0.455 0.456 0.457"), 450_000_000),
+                **dict.fromkeys(_texts("0.474 0.475 0.476 0.477"), 450_000_000),
                 "Grundy": 2**26,
             },
             flag="--heaps",
