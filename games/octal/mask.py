@@ -24,3 +24,7 @@ class Mask:
         cells = np.arange(2 * bound) ^ code.split_parity
         odd_bits = np.bitwise_count(cells & (2 * self.bits + self.has_parity)) % 2
         return np.asarray(odd_bits == 0)
+
+    def searched_values(self, code: Code, bound: int) -> NDArray[np.bool_]:
+        """The rare values as the kernels take them. A game without splits has none to search."""
+        return self.rare_values(code, bound) & bool(code.takes(2))

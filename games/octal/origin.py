@@ -15,7 +15,7 @@ def recurrence_of(code: Code, history: History) -> Recurrence | None:
     tallies = Tallies(history.values, history.heaps)
     bound = len(tallies.counts) // 2
     mask = sparsest_mask(code, tallies.counts)
-    is_rare = mask.rare_values(code, bound) & bool(code.takes(2))
+    is_rare = mask.searched_values(code, bound)
     last = next(tallies.heaps_with(is_rare, backwards=True), 0)
     if (
         bound > LARGEST_BOUND

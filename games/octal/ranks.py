@@ -21,7 +21,7 @@ def rules_of(code: Code) -> Rules:
 def ranks_of(code: Code, mask: Mask, bound: int) -> Ranks:
     """For the values below `bound`. A game without splits has no rare ones."""
     assert bound <= 2**16
-    is_rare = mask.rare_values(code, bound).reshape(-1, 2) & bool(code.takes(2))
+    is_rare = mask.searched_values(code, bound).reshape(-1, 2)
     common, rare = (
         np.stack([np.flatnonzero(kind) for kind in is_kind.T], axis=1).astype(np.uint16).ravel()
         for is_kind in (~is_rare, is_rare)

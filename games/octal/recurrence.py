@@ -71,8 +71,7 @@ class Recurrence:
 
     def _admit_bound(self, parity: int) -> None:
         """Make it a common value for the first heap that has it. No earlier guess changes."""
-        is_rare = self.mask.rare_values(self.code, 2 * self.bound)[2 * self.bound + parity]
-        if is_rare and self.code.takes(2):
+        if self.mask.searched_values(self.code, 2 * self.bound)[2 * self.bound + parity]:
             self.mask = Mask(self.mask.bits | self.bound, self.mask.has_parity)
         self.bound *= 2
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import NDArray
 
 from cgtatlas.kernels.octal.grundy import extend
 from cgtatlas.kernels.octal.scans import select
@@ -48,19 +47,16 @@ class GrundySequence:
     def rare_heaps(self) -> Integers:
         """Under the mask that leaves the fewest."""
         mask = sparsest_mask(self.code, self._counts)
-        count = int(self._counts[self._rare_values(mask)].sum())
+        is_rare = mask.searched_values(self.code, self._bound)
+        count = int(self._counts[is_rare].sum())
         if (mask, count) != (self._mask, len(self._rare)):
             self._mask, self._rare = mask, np.empty(count, np.int64)
-            select(self.values, self._rare_values(mask), self._rare)
+            select(self.values, is_rare, self._rare)
         return self._rare
 
     @property
     def _bound(self) -> int:
         return len(self._counts) // 2
-
-    def _rare_values(self, mask: Mask) -> NDArray[np.bool_]:
-        # A game without splits has nothing to search, and so needs no rare heaps.
-        return mask.rare_values(self.code, self._bound) & bool(self.code.takes(2))
 
     def grow(self, heaps: int, pause: Callable[[], None]) -> None:
         """Go on until this many values are known, calling `pause` at least every second or so."""
@@ -101,7 +97,8 @@ class GrundySequence:
         if bound > np.iinfo(self._room.dtype).max:
             self._room = self._room.astype(np.uint32)
         heaps = np.concatenate([self._rare, np.empty(stop - self._known, np.int64)])
-        space = SparseSpace(self._rare_values(self._mask), heaps, np.array([count], np.int64))
+        is_rare = self._mask.searched_values(self.code, bound)
+        space = SparseSpace(is_rare, heaps, np.array([count], np.int64))
         bitmaps, witnesses = plan_stretch(self.values, self._rules, space, stop)
         scratch = Scratch(
             np.empty(bound * BLOCK_WORDS, np.uint64),

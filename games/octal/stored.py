@@ -1,6 +1,5 @@
 """A sequence's history from the shards that store it, which a shard function has by role."""
 
-from collections.abc import Sequence
 from functools import partial
 from itertools import pairwise
 
@@ -28,18 +27,15 @@ def stored_history(context: ShardContext, code: str) -> History:
     mask = Mask(latest["mask"], latest["has_parity"])
     history.recurrence = Recurrence(Code.of(code), mask, latest["bound"], heaps, values)
 
-    def ends(role: str) -> Sequence[list[int]]:
-        spans = ((facts["start"], facts["heaps"]) for facts in context.facts(role))
-        return [[start, *checkpoints(start, stop, origin["window"])] for start, stop in spans]
-
     # A scout's checkpoints may be longer than an interval's, so they come last.
     for role in ("intervals", "scouts"):
-        for places, chunks in zip(ends(role), context.chunks(role, "checkpoints"), strict=True):
-            for place, end in enumerate(places[1:]):
-                history.add(end, partial(chunks.__getitem__, place))
-    for places, chunks in zip(
-        ends("intervals"), context.chunks("intervals", "counts"), strict=True
-    ):
-        for place, (start, stop) in enumerate(pairwise(places)):
-            history.tallies.append((range(start, stop), partial(chunks.__getitem__, place)))
+        windows = context.chunks(role, "checkpoints")
+        counts = context.chunks(role, "counts") if role == "intervals" else ()
+        for shard, facts in enumerate(context.facts(role)):
+            ends = checkpoints(facts["start"], facts["heaps"], origin["window"])
+            for place, (start, end) in enumerate(pairwise([facts["start"], *ends])):
+                history.add(end, partial(windows[shard].__getitem__, place))
+                if counts:
+                    read = partial(counts[shard].__getitem__, place)
+                    history.tallies.append((range(start, end), read))
     return history
