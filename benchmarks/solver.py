@@ -4,11 +4,14 @@ That solver is C++ and is not run here. Its times were taken on the same kind of
 """
 
 import json
+import statistics
+from functools import partial
 
 from benchmarks.harness import Bench, best_seconds
 from cgtatlas.sylver.solver.solve import solve_sylver
 
 PEER_SECONDS = {(16, 23, 36): 1.4, (16, 17, 90): 1.9}
+LARGE = (16, 21, 156)
 
 
 def _lose(named: tuple[int, ...]) -> None:
@@ -27,12 +30,28 @@ def run(bench: Bench) -> None:
     bench.record("cgtatlas sylver 16 23 36, the whole command", whole.seconds, "s")
     at_once = bench.cgtatlas("sylver", 5001, 5002)
     bench.record("cgtatlas sylver 5001 5002, the whole command", at_once.seconds, "s", at_most=1)
+    _large(bench)
 
-    for budget in (1500, 100) if bench.long else (1500,):
-        words = ("sylver", 16, 21, 156, "--memory-mb", budget, "--seconds", 600, "--json")
-        large = bench.cgtatlas(*words, memory=True)
-        if json.loads(large.out)["outcome"] != "P":
-            raise RuntimeError("{16, 21, 156} is known to be lost")
-        what = f"cgtatlas sylver 16 21 156 --memory-mb {budget}"
-        bench.record(what, large.seconds, "s")
-        bench.record(f"{what}, peak memory", large.peak_bytes / 1e6, "MB", at_most=2000)
+
+def _large(bench: Bench) -> None:
+    """Medians of runs that take turns: one thread, two, and any earlier release."""
+    words = (*LARGE, "--seconds", 600, "--json")
+    runs = {
+        "one thread": partial(bench.cgtatlas, "sylver", *words),
+        "two threads": partial(bench.cgtatlas, "sylver", *words, "--threads", 2),
+    }
+    if bench.earlier:
+        bench.command([bench.earlier, "sylver", 5, 7])
+        runs["the earlier release"] = partial(bench.command, [bench.earlier, "sylver", *words])
+    rounds = [[run().seconds for run in runs.values()] for _ in range(5 if bench.long else 1)]
+    alone, *others = (statistics.median(times) for times in zip(*rounds, strict=True))
+    bench.record(f"cgtatlas sylver {LARGE}, the whole command", alone, "s")
+    bench.record("the speed of two threads", alone / others[0], "×", at_least=1.6)
+    if bench.earlier:
+        bench.record("the speed beside the earlier release", others[1] / alone, "×", at_least=1)
+    for name, run in runs.items():
+        measured = run(memory=True)
+        if json.loads(measured.out)["outcome"] != "P":
+            raise RuntimeError(f"{LARGE} is known to be lost")
+        most = None if "earlier" in name else 250
+        bench.record(f"peak memory, {name}", measured.peak_bytes / 1e6, "MB", at_most=most)

@@ -19,10 +19,10 @@ from cgtatlas.figures.draw import draw
 from cgtatlas.sylver.notation import read_position
 from cgtatlas.sylver.number_line import number_line
 from cgtatlas.sylver.position import Position, spaced
+from cgtatlas.sylver.proof.prove import SECTIONS, proof_of
 from cgtatlas.sylver.solver.budget import SECONDS, Budget
 from cgtatlas.sylver.solver.checker import ProofError, check_proof
-from cgtatlas.sylver.solver.proof import proof_of
-from cgtatlas.sylver.solver.solution import Solution
+from cgtatlas.sylver.solver.solution import RuledOut, Solution
 from cgtatlas.sylver.solver.solve import solve_sylver
 
 _MOST_GAPS_PRINTED = 150
@@ -34,6 +34,7 @@ class Request(NamedTuple):
     gaps: bool
     seconds: float | None
     memory_mb: int
+    threads: int
 
 
 def answer(
@@ -41,9 +42,8 @@ def answer(
 ) -> None:
     position = read_position(request.text, as_gaps=request.gaps)
     # Refuse what is wrong before anything is printed or searched.
-    proof_budget = Budget(
-        request.memory_mb, SECONDS if request.seconds is None else request.seconds
-    ).within_job()
+    seconds = SECONDS if request.seconds is None else request.seconds
+    proof_budget = Budget(request.memory_mb, seconds, threads=request.threads).within_job()
     if proof:
         output_path(proof)
     is_text = not as_json and proof != "-"
@@ -55,6 +55,7 @@ def answer(
             all_moves=all_moves,
             seconds=request.seconds,
             memory_mb=request.memory_mb,
+            threads=request.threads,
             progress=progress,
         )
     if is_text:
@@ -93,11 +94,14 @@ def check_file(file: str, as_json: bool) -> None:
 
 
 def _write_proof(proof: dict[str, Any], file: str) -> None:
-    """One lost position a line."""
-    heading = json.dumps({name: value for name, value in proof.items() if name != "lost"})
-    entries = ",\n".join(json.dumps(entry, separators=(",", ":")) for entry in proof["lost"])
+    """One entry a line."""
+    heading = json.dumps({name: value for name, value in proof.items() if name not in SECTIONS})
     with results(None if file == "-" else str(output_path(file))) as output:
-        output.write(f'{heading[:-1]}, "lost": [\n{entries}\n]}}\n'.encode())
+        output.write(heading[:-1].encode())
+        for name in filter(proof.__contains__, SECTIONS):
+            entries = ",\n".join(json.dumps(entry, separators=(",", ":")) for entry in proof[name])
+            output.write(f', "{name}": [\n{entries}\n]'.encode())
+        output.write(b"}\n")
     if file != "-":
         note(f"wrote {file}")
 
@@ -137,7 +141,20 @@ def _findings(solution: Solution, all_moves: bool) -> list[tuple[str, object]]:
     flag = {"time": " (see --seconds)", "memory": " (see --memory-mb)"}.get(
         solution.limit or "", ""
     )
-    return [*fields, ("reason", solution.reason + flag)]
+    if solution.outcome != "unknown":
+        fields.append(("method", solution.method))
+    fields.append(("reason", solution.reason + flag))
+    return fields + (_ruled_out(solution.ruled_out, solution.gcd) if solution.ruled_out else [])
+
+
+def _ruled_out(found: RuledOut, gcd: int) -> list[tuple[str, object]]:
+    kind = "move" if gcd == 1 else f"move prime to {gcd}" if gcd & (gcd - 1) else "odd move"
+    extent = "" if found.coprime_up_to is None else f" up to {found.coprime_up_to:,}"
+    others = f", and {spaced(found.others)}" if found.others else ""
+    fields: list[tuple[str, object]] = [("ruled out", f"every {kind}{extent}{others}")]
+    if found.open:
+        fields.append(("not ruled out", spaced(found.open) + " …" * (not found.is_whole)))
+    return fields
 
 
 @contextmanager

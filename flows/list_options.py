@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import json
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from cgtatlas.base.errors import InputError
 from cgtatlas.base.user_input import SpelledList, quoted, tidy, whole_number
 from cgtatlas.flows.options import Option, collection
+from cgtatlas.flows.study import Budget, Items, Params
 
 if TYPE_CHECKING:
     from cgtatlas.sylver.position import Position
@@ -94,6 +97,30 @@ def position_names(name: str, help: str) -> Option:
             raise InputError("each entry must be a name and a position")
 
     return replace(collection(name, help, default=[], parse=parse), check_stored=check_stored)
+
+
+def position_items(option: str, budget: tuple[str, ...]) -> Items:
+    """A position has the budget of the options, unless `exceptions` gives it another."""
+
+    def unpack(params: Params) -> dict[str, Budget]:
+        usual, exceptions = tuple(params[name] for name in budget), params.get("exceptions", {})
+        names = (" ".join([f"{n}" for n in generators]) for generators in params[option])
+        budgets = dict.fromkeys(names, usual)
+        return budgets | {name: tuple(own) for name, own in exceptions.items() if name in budgets}
+
+    def pack(params: Params, budgets: Mapping[str, Budget]) -> Params:
+        counts = Counter(budgets.values())
+        usual = max(sorted(counts), key=counts.__getitem__, default=[params[o] for o in budget])
+        exceptions = {name: list(own) for name, own in budgets.items() if own != usual}
+        # One call of the JSON parser is several times quicker than one of `int` for each number.
+        text = ",".join(f"[{name}]" for name in budgets).replace(" ", ",")
+        return {
+            option: sorted(json.loads(f"[{text}]")),
+            **dict(zip(budget, usual, strict=True)),
+            **({"exceptions": exceptions} if exceptions else {}),
+        }
+
+    return Items(option, budget, unpack, pack)
 
 
 def position_list(

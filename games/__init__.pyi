@@ -32,8 +32,8 @@ from .shard import ShardResult as ShardResult
 from .subtraction.game import SubtractionGame as SubtractionGame
 from .sylver.census.generators import generators_of as generators_of
 from .sylver.census.generators import with_generators as with_generators
+from .sylver.proof.prove import prove_sylver as prove_sylver
 from .sylver.solver.checker import check_proof as check_proof
-from .sylver.solver.proof import prove_sylver as prove_sylver
 from .sylver.solver.solve import solve_sylver as solve_sylver
 from .welter.position import WelterPosition as WelterPosition
 from .wythoff.position import WythoffPosition as WythoffPosition

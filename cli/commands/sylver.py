@@ -12,11 +12,12 @@ from cgtatlas.cli.arguments import POSITION_SETTINGS, figure_option, json_option
 @click.option(
     "--seconds",
     type=float,
-    help="The time budget.  [default: 120; 10 if a theorem gives the outcome or gcd > 1]",
+    help="The time budget.  [default: 120; 10 for a single number, or if a theorem gives N]",
 )
 @click.option(
     "--memory-mb", type=int, default=1500, show_default=True, help="The search's memory budget."
 )
+@click.option("--threads", type=int, default=1, show_default=True, help="Cores for the search.")
 @click.option(
     "--proof",
     is_flag=False,
@@ -33,6 +34,7 @@ def command(
     gaps: bool,
     seconds: float | None,
     memory_mb: int,
+    threads: int,
     proof: str | None,
     check_proof: str | None,
     figure: str | None,
@@ -49,5 +51,5 @@ def command(
     if proof and proof != "-" and not any(c.isalpha() or c in "./" for c in proof):
         # In `--proof 5 7`, the 5 is no file.
         position, proof = (proof, *position), "-"
-    request = query.Request(" ".join(position), gaps, seconds, memory_mb)
+    request = query.Request(" ".join(position), gaps, seconds, memory_mb, threads)
     query.answer(request, all_moves=all_moves, proof=proof, figure=figure, as_json=as_json)

@@ -4,17 +4,18 @@ The plan starts from every search that the store has, whatever its batch and bud
 position is solved twice, and each row is the best that any run has found.
 """
 
-import json
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Container, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import count
+from math import gcd
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from cgtatlas.base.user_input import true_or_false
-from cgtatlas.flows.list_options import position_list, position_names
+from cgtatlas.flows.list_options import position_items, position_list, position_names
 from cgtatlas.flows.options import Option, extent
-from cgtatlas.flows.study import Budget, Earlier, Items, Params, Row, Shard, Stage, Step, Study
+from cgtatlas.flows.study import Budget, Earlier, Params, Row, Shard, Stage, Step, Study
 from cgtatlas.schemas.sylver.solver import SYLVER_NAMES, SYLVER_SOLUTIONS
 from cgtatlas.sylver.solver.budget import MAX_MEMORY_MB, MEMORY_MB, MIN_MEMORY_MB
 
@@ -23,11 +24,13 @@ BATCH = Step(f"{_MODULE}:solve_positions", SYLVER_SOLUTIONS, name="sylver_solve.
 GATHER = Step(f"{_MODULE}:gather", SYLVER_SOLUTIONS, name="sylver_solve.gather")
 NAMES = Step("cgtatlas.sylver.solver.names:name_rows", SYLVER_NAMES, name="sylver_solve.names")
 
-_BUDGET = ("all_moves", "million_steps", "memory_mb")
+_POSITIONS = position_items("positions", ("all_moves", "million_steps", "memory_mb"))
 _FIRST_STEPS = 300_000
 """Each round gives the unfinished positions ten times the steps of the last."""
 LARGEST_BATCH = 1_000
 _STEPS_IN_A_BATCH = LARGEST_BATCH * _FIRST_STEPS
+_REVISION = 2
+_MILLION_STEPS = 3_000
 
 
 class _Search(NamedTuple):
@@ -38,9 +41,14 @@ class _Search(NamedTuple):
     """What stopped it, or None if no budget would add to its row."""
     has_outcome: bool = True
     moves_found: int = 0
+    least_steps: int = 0
+
+    @property
+    def steps(self) -> int:
+        return max(self.least_steps, int(self.batch.params["steps"]))
 
     def merit(self) -> tuple[bool, bool, int, int, int]:
-        budget = self.batch.params["steps"], self.batch.params["memory_mb"]
+        budget = self.steps, self.batch.params["memory_mb"]
         return self.limit is None, self.has_outcome, self.moves_found, *budget
 
 
@@ -49,11 +57,14 @@ Searches = dict[str, list[_Search]]
 
 def _note(searches: Searches, batch: Shard) -> None:
     finished, unfinished = _Search(batch), batch.facts["unfinished"]
-    for name in batch.params["positions"]:
-        if name in searches:
-            searches[name].append(
-                _Search(batch, *unfinished[name]) if name in unfinished else finished
-            )
+    for name in filter(searches.__contains__, batch.params["positions"]):
+        if name in unfinished:
+            searches[name].append(_Search(batch, *unfinished[name]))
+        elif "revision" not in batch.params and gcd(*map(int, name.split())) > 1:
+            # The first solver had no method for some of these, and left no mark of which.
+            searches[name].append(_Search(batch, "steps", True, 0, _MILLION_STEPS * 10**6))
+        else:
+            searches[name].append(finished)
 
 
 def _next_steps(searches: Sequence[_Search], budget: Budget) -> int:
@@ -66,7 +77,7 @@ def _next_steps(searches: Sequence[_Search], budget: Budget) -> int:
         if search.limit is None or has_enough_moves or is_too_large:
             return 0
         if search.limit == "steps":
-            tried = max(tried, search.batch.params["steps"])
+            tried = max(tried, search.steps)
     steps, most = _FIRST_STEPS, million_steps * 10**6
     while steps <= tried:
         steps *= 10
@@ -86,7 +97,7 @@ def _batches(
             batch = names[first : first + size]
             name = f"{{{batch[0]}}}" + f" and {len(batch) - 1} more" * (len(batch) > 1)
             budget = {"all_moves": all_moves, "steps": steps, "memory_mb": memory_mb}
-            params, cost = {"positions": batch, **budget}, len(batch) * steps
+            params, cost = {"positions": batch, **budget, "revision": _REVISION}, len(batch) * steps
             yield Shard(BATCH, name, params, cost=cost, published=False, may_fail=True)
 
 
@@ -125,7 +136,7 @@ def _gather(searches: Searches, failures: Mapping[str, str]) -> Shard:
 
 
 def plan(params: Params, earlier: Earlier) -> Iterator[Stage]:
-    budgets = _unpack(params)
+    budgets = _POSITIONS.unpack(params)
     if not budgets:
         return
     searches: Searches = {name: [] for name in budgets}
@@ -162,26 +173,8 @@ def _names_among(params: Params, positions: Container[str]) -> list[list[str]]:
     return [pair for pair in params.get("names", ()) if pair[1] in positions]
 
 
-def _unpack(params: Params) -> dict[str, Budget]:
-    """A position has the budget of the options, unless `exceptions` gives it another."""
-    usual, exceptions = tuple(params[option] for option in _BUDGET), params.get("exceptions", {})
-    names = (" ".join([f"{n}" for n in generators]) for generators in params["positions"])
-    budgets = dict.fromkeys(names, usual)
-    return budgets | {name: tuple(budget) for name, budget in exceptions.items() if name in budgets}
-
-
 def _pack(params: Params, budgets: Mapping[str, Budget]) -> Params:
-    counts = Counter(budgets.values())
-    usual = max(sorted(counts), key=counts.__getitem__, default=[params[o] for o in _BUDGET])
-    exceptions = {name: list(budget) for name, budget in budgets.items() if budget != usual}
-    # One call of the JSON parser is several times quicker than a call of `int` for each number.
-    positions = json.loads("[" + ",".join(f"[{name}]" for name in budgets).replace(" ", ",") + "]")
-    return {
-        "positions": sorted(positions),
-        "names": _names_among(params, budgets),
-        **dict(zip(_BUDGET, usual, strict=True)),
-        **({"exceptions": exceptions} if exceptions else {}),
-    }
+    return {**_POSITIONS.pack(params, budgets), "names": _names_among(params, budgets)}
 
 
 def _boolean(value: Any, folder: Path) -> bool:
@@ -219,7 +212,7 @@ STUDY = Study(
         extent(
             "million_steps",
             "The work allowed for one position. A core takes some tens of millions a second.",
-            default=3_000,
+            default=_MILLION_STEPS,
             minimum=1,
             maximum=10**9,
         ),
@@ -232,6 +225,6 @@ STUDY = Study(
         ),
     ),
     plan=plan,
-    items=Items("positions", _BUDGET, _unpack, _pack),
+    items=replace(_POSITIONS, pack=_pack),
     agreements={SYLVER_SOLUTIONS: _solutions_agree},
 )

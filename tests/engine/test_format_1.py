@@ -125,6 +125,16 @@ def check_that_proofs_are_kept(build, store):
     )
 
 
+def test_a_position_with_a_gcd_above_1_gets_the_new_methods_past_the_default_budget(build, old):
+    store, won = old / "store", "12 16 20 22 26 30"
+    assert build("sylver_solve", store, positions=[won, "16"], million_steps=3000).computed == 0
+    rows = build("sylver_solve", store, positions=[won], million_steps=3001).table(
+        "sylver_solutions"
+    )
+    row = rows.set_index("generators").loc[won]
+    assert row.has_all_moves and 183 in row.winning_moves
+
+
 def test_converted_shards_serve_a_larger_budget(build, old):
     check_that_proofs_are_kept(build, old / "store")
 

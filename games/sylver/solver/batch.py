@@ -22,7 +22,7 @@ def winning_moves(
             is_shared = solver is not None
             if solver is None:
                 budget = Budget(MEMORY_MB, pause=lambda budget: pause()).within_job()
-                solver = FiniteSolver(position, budget)
+                solver = FiniteSolver(multiplicity, budget)
             solver.budget.max_steps = solver.budget.steps + steps
             try:
                 yield position, solver.winning_move(position)

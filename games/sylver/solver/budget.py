@@ -1,16 +1,21 @@
 """What a search may spend."""
 
 import math
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Protocol
+from weakref import WeakSet
 
 from cgtatlas.base.errors import InputError
 from cgtatlas.base.resources import process_memory
+from cgtatlas.sylver.solver.clock import Clock
 
 MEGABYTE = 2**20
 MIN_MEMORY_MB, MEMORY_MB, MAX_MEMORY_MB = 8, 1_500, 2**22
 SECONDS, BRIEF_SECONDS = 120, 10
+MAX_THREADS = 256
+STEPS_FOR_MORE_MOVES = 30 * 10**6
+"""With a gcd above 1 the list of winning moves may never be whole, so some searches end here."""
 
 # About what Python spends on building one position, in the time of a kernel's steps.
 _STEPS_PER_POSITION = 5_000
@@ -25,18 +30,26 @@ class OutOfBudgetError(Exception):
         self.limit = limit
 
 
+class _Holder(Protocol):
+    @property
+    def nbytes(self) -> int: ...
+
+
 @dataclass
 class Budget:
-    """A step is one vector operation on a position, so a limit on steps repeats exactly."""
+    """A step is about the work of trying one move. On one thread, their count repeats exactly."""
 
     memory_mb: int
     seconds: float = math.inf
     max_steps: float = math.inf
     pause: Callable[["Budget"], None] | None = None
     """Called between slices of the search, for progress and for cancelling."""
+    threads: int = 1
+    holders: WeakSet[_Holder] = field(default_factory=WeakSet, init=False)
+    """What takes memory from it, for as long as each lives."""
     steps: int = field(default=0, init=False)
     states: int = field(default=0, init=False)
-    _started: float | None = field(default=None, init=False)
+    clock: Clock = field(default_factory=Clock, init=False)
 
     def __post_init__(self) -> None:
         if not self.seconds > 0:
@@ -45,6 +58,8 @@ class Budget:
             raise InputError(
                 f"the memory budget must be from {MIN_MEMORY_MB} to {MAX_MEMORY_MB:,} MB"
             )
+        if not 1 <= self.threads <= MAX_THREADS:
+            raise InputError(f"the number of threads must be from 1 to {MAX_THREADS}")
 
     def within_job(self) -> "Budget":
         """With no more memory than this process may take, so that it ends and is not killed."""
@@ -55,20 +70,20 @@ class Budget:
     def memory_bytes(self) -> int:
         return self.memory_mb * MEGABYTE
 
+    def free_bytes(self) -> int:
+        return self.memory_bytes - sum(holder.nbytes for holder in self.holders)
+
     def charge(self, generators: Sequence[int]) -> None:
         """Pay for a position that was built outside the kernel."""
         self.steps += _STEPS_PER_POSITION + generators[0] * max(0, len(generators) - 2)
         self.check()
 
     def check(self) -> None:
-        """The clock starts at the first check, so that compiling is not charged."""
-        if self._started is None:
-            self._started = time.monotonic()
         if self.pause:
             self.pause(self)
         if self.steps >= self.max_steps:
             raise self._spent("steps", f"{self.max_steps:,.0f} steps")
-        if time.monotonic() - self._started >= self.seconds:
+        if self.clock.seconds() >= self.seconds:
             raise self._spent("time", f"{self.seconds:g} s")
 
     def out_of_memory(self) -> OutOfBudgetError:

@@ -1,26 +1,43 @@
-"""Drives the search kernel in slices, and keeps its table and stack within a budget."""
+"""Drives the search kernel in slices, on one thread or several, within a budget."""
 
+import math
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cgtatlas.kernels.sylver.solver import search as machine
-from cgtatlas.kernels.sylver.solver.lanes import LANES
-from cgtatlas.kernels.sylver.solver.table import LOST, refill
+from cgtatlas.kernels.sylver.solver.lanes import LANES, Words
+from cgtatlas.kernels.sylver.solver.moves import FINDINGS, SPARE_LEVELS, TRAILER
 from cgtatlas.sylver.solver.budget import MEGABYTE, Budget
+from cgtatlas.sylver.solver.hash_table import HashTable
 
 SLICE_STEPS = 10_000_000
+SOLO_STEPS = 200_000
+"""A search takes these before other threads join it."""
 _FIRST_WORDS = 2**13
-_PIECE_SLOTS = 2**18
-_MAX_SLOTS = 2**31 - 1
-_SLOTS_PER_FILTER_WORD = 16
-_LOAD = 0.7
+_MOST_CONSTANT_WORDS = 4
+"""Each size up to here has a kernel of its own, and the larger ones share one."""
+_MOST_CACHE_BYTES = 16 * MEGABYTE
 
 
 def lane_type(most_gaps: int) -> np.dtype[Any]:
-    """The narrowest lane that holds one more than the gaps of any residue class."""
-    return np.min_scalar_type(most_gaps + 1)
+    """The narrowest lane for positions with at most so many gaps in a residue class."""
+    return np.min_scalar_type(most_gaps + SPARE_LEVELS)
+
+
+class _Thread:
+    """What one thread of the kernel has to itself."""
+
+    def __init__(self, modulus: int, lane: np.dtype[Any], size: int) -> None:
+        self.stack = np.zeros(_FIRST_WORDS + size + TRAILER, np.int64)
+        self.won = np.zeros(size, np.int64)
+        self.registers = np.zeros(machine.REGISTERS, np.int64)
+        # The padding also keeps the threads' arrays off each other's cache lines.
+        self.doubled = np.zeros(3 * modulus + 16 * LANES, lane)[8 * LANES :]
 
 
 class Searcher:
@@ -28,76 +45,116 @@ class Searcher:
 
     def __init__(self, modulus: int, lane: np.dtype[Any], budget: Budget) -> None:
         self.modulus, self.lane, self._budget = modulus, lane, budget
-        width = -(-modulus // LANES) * LANES
-        self._size = width * lane.itemsize // 8
-        self._doubled = np.zeros(modulus + width, lane)
-        self._registers = np.zeros(machine.REGISTERS, np.int64)
-        self._stack = np.zeros(_FIRST_WORDS + 2 * self._size, np.int64)
-        self._slots = self._lost = np.zeros(0, np.int64)
-        self._rebuild(max(4, _FIRST_WORDS // self._size), self._slots, 0)
+        self._width = -(-modulus // LANES) * LANES
+        self._size = size = self._width * lane.itemsize // 8
+        self.lost = HashTable(size, size, budget, has_filter=True)
+        self._evens = HashTable(size, size + FINDINGS, budget, has_filter=False)
+        self._shared = np.zeros(machine.SHARED, np.int64)
+        self._threads = [_Thread(modulus, lane, size) for _ in range(budget.threads)]
+        budget.holders.add(self)
 
-    def winning_move(self, kunz: NDArray[Any] | list[int]) -> int:
-        """A winning move, or 0 if there is none. `kunz` counts the gaps in each residue class."""
-        frame = self._size + machine.TRAILER
-        self._stack[: frame + machine.HEADER] = 0
-        self._stack.view(self.lane)[: self.modulus] = kunz
-        self._registers[machine.FRAME] = frame
-        while (status := self._run_slice()) != machine.SOLVED:
-            self._budget.check()
-            if status == machine.TABLE_FULL:
-                self._make_room()
-            elif status == machine.STACK_FULL:
-                self._grow_stack()
-        return int(self._registers[machine.ANSWER])
+    @property
+    def nbytes(self) -> int:
+        own = sum(thread.stack.nbytes + thread.won.nbytes for thread in self._threads)
+        return self.lost.nbytes + self._evens.nbytes + own
 
-    def _run_slice(self) -> int:
-        registers, budget = self._registers, self._budget
-        registers[machine.FUEL] = fuel = int(min(SLICE_STEPS, budget.max_steps - budget.steps))
-        room = int(registers[machine.ROOM])
-        status = machine.search(
-            self._slots, self._lost, self._stack, registers, self._doubled, self.modulus
-        )
-        budget.steps += fuel - int(registers[machine.FUEL])
-        budget.states += room - int(registers[machine.ROOM])
-        return status
+    def solve(
+        self,
+        positions: NDArray[np.int64],
+        *,
+        until: float = math.inf,
+        ends_at_loss: bool = False,
+        names_move: bool = False,
+    ) -> Words:
+        """For each Apéry set in turn a winning move, `LOST`, or `PAIRED` unless `names_move`.
 
-    def _free_bytes(self) -> int:
-        held = self._slots.nbytes + self._lost.nbytes + self._stack.nbytes
-        return self._budget.memory_bytes - held
+        Fewer answers come back if the budget's count of steps reaches `until` first.
+        """
+        roots, answers = self._keys(positions).ravel(), np.zeros(len(positions), np.int64)
+        budget, first, alone_until = self._budget, self._threads[0], self._budget.steps + SOLO_STEPS
+        self._shared[machine.ENDS_AT_LOSS] = ends_at_loss
+        self._shared[machine.NAMES_MOVE] = names_move
+        for thread in self._threads:
+            thread.registers[machine.FRAME] = thread.registers[machine.ROOT] = 0
+        threads, statuses = [first], [machine.PAUSED if len(answers) else machine.SOLVED]
+        while machine.SOLVED not in statuses and budget.steps < until:
+            budget.check()
+            end = min(until, budget.max_steps)
+            if budget.steps >= alone_until:
+                threads = self._threads
+            elif budget.threads > 1:
+                end = min(end, alone_until)
+            fuel = int(min(SLICE_STEPS, (end - budget.steps) / len(threads) + 1))
+            statuses = self._run_slice(threads, roots, answers, fuel)
+            for thread, status in zip(threads, statuses, strict=True):
+                if status == machine.STACK_FULL:
+                    self._grow_stack(thread)
+        return answers[: max(thread.registers[machine.ROOT] for thread in threads)]
 
-    def _grow_stack(self) -> None:
-        if 2 * self._stack.nbytes > self._free_bytes():
-            raise self._budget.out_of_memory()
-        old, self._stack = self._stack, np.zeros(2 * len(self._stack), np.int64)
-        self._stack[: len(old)] = old
+    def fitting(self, positions: NDArray[np.int64]) -> NDArray[np.int64]:
+        """The Apéry sets before the first that needs wider lanes."""
+        limit = (2 ** (8 * self.lane.itemsize) - SPARE_LEVELS) * self.modulus
+        if positions.max() < limit:
+            return positions
+        return positions[: np.argmax(positions.max(axis=1) >= limit)]
+
+    def tell_winners(self, positions: NDArray[np.int64], winners: Sequence[int]) -> None:
+        """A winning odd move for each of some Apéry sets with gcd 2."""
+        members = positions.copy()
+        members[:, 1::2] = 0
+        levels, residues = np.divmod(winners, self.modulus)
+        cells = (levels << (self._width - 1).bit_length()) + residues
+        rows = np.column_stack([self._keys(members), np.zeros_like(cells), cells])
+        fits = members.max(axis=1) // self.modulus <= np.iinfo(self.lane).max
+        self._evens.add(rows[fits].ravel())
+
+    def _keys(self, positions: NDArray[np.int64]) -> Words:
+        counts = np.zeros((len(positions), self._width), self.lane)
+        counts[:, : self.modulus] = positions // self.modulus
+        return counts.view(np.int64)
+
+    @cached_property
+    def _pool(self) -> ThreadPoolExecutor:
+        return ThreadPoolExecutor(self._budget.threads)
+
+    def _run_slice(
+        self, threads: list[_Thread], roots: Words, answers: Words, fuel: int
+    ) -> list[int]:
+        lost, evens, shared, budget = self.lost, self._evens, self._shared, self._budget
+        self._make_room()
+        shared[machine.LOST_ROOM], shared[machine.EVEN_ROOM] = lost.room, evens.room
+        shared[machine.STOP], shared[machine.HAS_THREADS] = 0, len(threads) > 1
+        tables = lost.slots, lost.bloom, evens.slots, shared
+        word_pairs = (0,) * (self._size // 2) if self._size <= _MOST_CONSTANT_WORDS else ()
+
+        def run(thread: _Thread) -> tuple[int, int, int]:
+            registers = thread.registers
+            registers[machine.FUEL], states = fuel, int(registers[machine.STATES])
+            own = thread.won, thread.stack, registers, thread.doubled
+            status = machine.search(*tables, roots, answers, *own, self.modulus, word_pairs)
+            steps = fuel - int(registers[machine.FUEL])
+            return status, steps, int(registers[machine.STATES]) - states
+
+        results = list(self._pool.map(run, threads)) if len(threads) > 1 else [run(threads[0])]
+        for _, steps, states in results:
+            budget.steps += steps
+            budget.states += states
+        lost.count += lost.room - int(shared[machine.LOST_ROOM])
+        evens.count += evens.room - int(shared[machine.EVEN_ROOM])
+        return [status for status, _, _ in results]
 
     def _make_room(self) -> None:
-        """Enlarge the table. At the limit, forget the won positions.
+        self.lost.reserve(1)
+        self._evens.reserve(1)
+        # A cache of this size misses little, and a larger one is slower to read.
+        share = min(self.lost.slots.nbytes, self._budget.memory_bytes // 16)
+        slots = min(share // len(self._threads), _MOST_CACHE_BYTES) // (8 * self._size)
+        for thread in self._threads:
+            if thread.won.nbytes < 8 * slots * self._size <= self._budget.free_bytes():
+                thread.won = np.zeros(slots * self._size, np.int64)
 
-        Each of those has a move to a lost one, which is kept, so it is soon solved again.
-        """
-        capacity = len(self._slots) // self._size
-        slot_bytes = 8 * self._size + 8 / _SLOTS_PER_FILTER_WORD
-        fitting = min(int(self._free_bytes() / slot_bytes), _MAX_SLOTS)
-        if fitting > 1.25 * capacity:
-            # The old table and the new one are held together, so leap to the limit in time.
-            wanted = capacity * (4 if self._slots.nbytes < 16 * MEGABYTE else 2)
-            larger = fitting if fitting < 2 * wanted else wanted
-            self._rebuild(larger, self._slots, int(_LOAD * capacity))
-            return
-        rows = self._slots.reshape(capacity, self._size)
-        is_lost = rows.view(np.uint8)[:, 0] == LOST
-        count = int(np.count_nonzero(is_lost))
-        if count > 0.6 * _LOAD * capacity:
+    def _grow_stack(self, thread: _Thread) -> None:
+        if 2 * thread.stack.nbytes > self._budget.free_bytes():
             raise self._budget.out_of_memory()
-        kept = rows[is_lost].ravel()
-        del rows
-        self._rebuild(capacity, kept, count)
-
-    def _rebuild(self, capacity: int, old: NDArray[np.int64], count: int) -> None:
-        self._lost = np.zeros(capacity // _SLOTS_PER_FILTER_WORD + 1, np.int64)
-        self._slots = np.zeros(capacity * self._size, np.int64)
-        piece = _PIECE_SLOTS * self._size
-        for start in range(0, len(old), piece):
-            refill(self._slots, self._lost, old[start : start + piece], self._size)
-        self._registers[machine.ROOM] = int(_LOAD * capacity) - count
+        old, thread.stack = thread.stack, np.zeros(2 * len(thread.stack), np.int64)
+        thread.stack[: len(old)] = old

@@ -10,19 +10,24 @@ import pyarrow as pa
 from cgtatlas.schemas.sylver.solver import SYLVER_SOLUTIONS
 from cgtatlas.shard import ShardContext, ShardResult
 from cgtatlas.sylver.position import Position
-from cgtatlas.sylver.solver.budget import Budget
+from cgtatlas.sylver.solver.budget import STEPS_FOR_MORE_MOVES, Budget
 from cgtatlas.sylver.solver.solve import solve_within, too_large_to_search
 
 Row = dict[str, Any]
 
-_STEPS_FOR_MORE_MOVES = 30 * 10**6
-"""With a gcd above 1 the list of moves may never be whole, so a won position ends here."""
-
 
 def solve_positions(
-    context: ShardContext, positions: Sequence[str], all_moves: bool, steps: int, memory_mb: int
+    context: ShardContext,
+    positions: Sequence[str],
+    all_moves: bool,
+    steps: int,
+    memory_mb: int,
+    revision: int,
 ) -> ShardResult:
-    """Each position is its minimal generators, as in `5 7`, and gets the whole budget."""
+    """Each position is its minimal generators, as in `5 7`, and gets the whole budget.
+
+    The solver's `revision` only keeps the keys apart, since its rows may be worded otherwise.
+    """
     rows, limits = [], []
     for name in positions:
         position = Position(tuple(map(int, name.split())))
@@ -33,7 +38,7 @@ def solve_positions(
             row |= {"genus": None, "frobenius": None}
         rows.append(row | {"generators": name})
         is_endless = position.gcd != 1 and solution.outcome != "unknown"
-        limits.append(None if is_endless and steps >= _STEPS_FOR_MORE_MOVES else solution.limit)
+        limits.append(None if is_endless and steps >= STEPS_FOR_MORE_MOVES else solution.limit)
     return batch_result(rows, limits, all_moves)
 
 

@@ -1,5 +1,7 @@
 """The outcomes that need no search."""
 
+from dataclasses import replace
+
 from cgtatlas.sylver.height import prime_factors
 from cgtatlas.sylver.position import Position
 from cgtatlas.sylver.solver.solution import Solution
@@ -9,6 +11,11 @@ _STEALING = "Hutchings's theorem: strategy stealing wins a position whose gaps p
 
 
 def settle(position: Position) -> Solution | None:
+    found = _settle(position)
+    return found and replace(found, method="rules" if found.basis == "rules" else "theorem")
+
+
+def _settle(position: Position) -> Solution | None:
     named = position.generators
     if position.is_over:
         reason = "the game is over: whoever named 1 has lost"

@@ -1,181 +1,253 @@
-"""Depth-first search for a winning move, on an explicit stack, so that it can stop and go on.
+"""Depth-first search on an explicit stack, so that it can stop and go on.
 
-The position holds neither 2 nor 3. Naming either then loses to the other, so moves start at 4.
+Lost positions are all kept, and won ones are only cached: one look at its moves settles a won
+position again. Threads search the same roots on the same tables, and each puts off a move that
+another is busy with.
 
-The stack holds frames. A frame is a header and then a record for each move: the position that
-it leads to, that position's hash, and the move. The root's record comes before the first frame.
+The stack starts with the root's record. A frame is a header and then a record for each move.
 """
 
-from cgtatlas.kernels.bits import trailing_zeros
-from cgtatlas.kernels.jit import inlined, kernel
-from cgtatlas.kernels.sylver.solver.lanes import (
-    LANES,
-    Counts,
-    Words,
-    borrowed,
-    lanes_above,
-    lower_block,
-    prefetch,
-    unpack_block,
+from cgtatlas.kernels.atomics import count_down, load_acquire, store_release
+from cgtatlas.kernels.jit import helper, inlined, kernel
+from cgtatlas.kernels.sylver.solver.lanes import Counts, Words
+from cgtatlas.kernels.sylver.solver.moves import (
+    FINDINGS,
+    HASH,
+    MOVE,
+    NO_ROOM,
+    REACH,
+    TRAILER,
+    UNSETTLED,
+    WINNER,
+    even_mask,
+    far_findings,
+    is_lost,
+    list_moves,
+    measure,
+    number_in,
+    residue_bits,
+    unpack,
+    words_in,
 )
-from cgtatlas.kernels.sylver.solver.table import (
-    EMPTY,
-    LOST,
-    VERDICT,
-    WON,
-    enter,
-    find,
-    hash_of,
-    may_be_lost,
-    scaled,
-)
+from cgtatlas.kernels.sylver.solver.table import WHOLE, add_to_filter, enter, hash_of
+from cgtatlas.kernels.sylver.solver.won import SOME_MOVE, expect, recall, remember
+from cgtatlas.kernels.unchecked import unchecked
 
 SOLVED, PAUSED, TABLE_FULL, STACK_FULL = range(4)
+# An answer is a winning move, or one of these. A paired position is won, by Hutchings's theorem.
+LOST, PAIRED = 0, SOME_MOVE
 
-# The registers. `ROOM` is how many more positions the table takes, and `FUEL` how many steps.
-FRAME, ROOM, FUEL, ANSWER = range(4)
-REGISTERS = 4
+# What the threads share: how many more keys each table takes, a call to stop, and three settings.
+LOST_ROOM, EVEN_ROOM, STOP, HAS_THREADS, ENDS_AT_LOSS, NAMES_MOVE = range(6)
+_BUSY, _BUSY_SLOTS = 16, 2**12
+"""Hashes of the positions that some thread is searching."""
+SHARED = _BUSY + _BUSY_SLOTS
 
-# A frame's header. `REFUTED` starts a set of the moves below 256, at 32 bits a word.
-PARENT, NODE, CURSOR, END, REFUTED = range(5)
-HEADER = REFUTED + 8
-# The words of a record that follow its position.
-HASH, MOVE = range(2)
-TRAILER = 2
+# What each thread has to itself. `ROOT` counts the roots solved, and `FUEL` the steps left.
+FRAME, ROOT, FUEL, STATES = range(4)
+_REFUTED, _REFUTED_SLOTS = 4, 2**10
+"""Moves that need no search, each tagged with its frame's `_SERIAL`."""
+REGISTERS = _REFUTED + _REFUTED_SLOTS
+_TAGGED_BITS = 20
 
-_ONE_TO_THREE = 0b1110
-_NO_ROOM = -1
+# A frame's header. `_PUT_OFF` says that a move was passed over, and then that its turn has come.
+_PARENT, _NODE, _CURSOR, _END, _FAR, _SERIAL, _PUT_OFF, HEADER = range(8)
+_NONE, _SOME, _RETURNED = range(3)
+_STEPS_PER_POSITION = 4
+_STEPS_BETWEEN_LOOKS = 2**13
 
 
 @inlined
-def _words_in(doubled: Counts, lanes: int) -> int:
-    return (lanes + LANES - 1) // LANES * (LANES * doubled.itemsize // 8)
+def _refutation(stack: Words, frame: int, move: int) -> tuple[int, int]:
+    """The register and its value, for a move of this frame that is refuted."""
+    serial = stack[frame + _SERIAL]
+    return _REFUTED + ((serial * 101 + move) & (_REFUTED_SLOTS - 1)), serial << _TAGGED_BITS | move
 
 
 @inlined
-def _play(
-    doubled: Counts, modulus: int, stack: Words, node: int, child: int, level: int, residue: int
-) -> int:
-    """Write the position after naming level · modulus + residue. Returns the steps taken.
+def _busy_slot(code: int) -> int:
+    return _BUSY + ((code >> 16) & (_BUSY_SLOTS - 1))
 
-    The new position is the union of the old one's shifts by the multiples of the move, and a
-    multiple that is a member already adds nothing, nor does any after it.
-    """
-    high, low, source, steps = level, residue, node, 0
+
+@inlined
+def _next_move(stack: Words, frame: int, size: int, registers: Words, shared: Words) -> int:
+    """The record of the next move to search, or 0 if every move is refuted."""
+    child, end = stack[frame + _CURSOR], stack[frame + _END]
     while True:
-        lane, word = 0, 0
-        while True:
-            lower_block(doubled, modulus - low + lane, stack, source + word, child + word, high)
-            lane += LANES
-            word += LANES * doubled.itemsize // 8
-            steps += 1
-            if lane >= modulus:
-                break
-        source = child
-        carry = low + residue >= modulus
-        high += level + carry
-        low += residue - carry * modulus
-        if high >= doubled[modulus + low]:
-            return steps
-
-
-@inlined
-def _list_moves(
-    slots: Words, lost: Words, stack: Words, frame: int, doubled: Counts, modulus: int
-) -> tuple[int, int]:
-    """Fill a frame, unless a move leads to a position known to be lost.
-
-    Returns that move, or 0, or `_NO_ROOM`; and the steps taken.
-    """
-    size = _words_in(doubled, modulus)
-    capacity, node, end = len(slots) // size, stack[frame + NODE], frame + HEADER
-    for half in range(2):
-        for lane in range(0, modulus, LANES):
-            source = node + _words_in(doubled, lane)
-            unpack_block(doubled, half * modulus + lane, stack, source, 1 - half)
-    level, lane, steps, seen = 0, 0, 0, _ONE_TO_THREE
-    gaps = lanes_above(doubled, modulus, 0) & ~_ONE_TO_THREE
-    while True:
-        if gaps == 0:
-            lane += LANES
-            if lane >= modulus:
-                if seen == 0:
-                    break
-                level, lane, seen = level + 1, 0, 0
-            gaps = lanes_above(doubled, modulus + lane, level)
-            seen |= gaps
-            continue
-        if end + size + TRAILER + HEADER > len(stack):
-            return _NO_ROOM, steps
-        residue = lane + trailing_zeros(gaps)
-        gaps &= gaps - 1
-        steps += _play(doubled, modulus, stack, node, end, level, residue)
-        code, move = hash_of(stack, end, size), level * modulus + residue
-        if may_be_lost(lost, code):
-            slot = find(slots, scaled(code, capacity), stack, end, size)
-            if slots[slot] & VERDICT == LOST:
-                return move, steps
-        stack[end + size + HASH], stack[end + size + MOVE] = code, move
-        end += size + TRAILER
-    stack[frame + CURSOR], stack[frame + END] = frame + HEADER, end
-    for word in range(REFUTED, HEADER):
-        stack[frame + word] = 0
-    for child in range(frame + HEADER, end, size + TRAILER):
-        prefetch(slots, scaled(stack[child + size + HASH], capacity) * size)
-    return 0, steps
-
-
-@inlined
-def _pass_solved(slots: Words, stack: Words, frame: int, size: int) -> int:
-    """Advance the cursor to an unsolved position. Returns a winning move on the way, or 0."""
-    capacity, child, end = len(slots) // size, stack[frame + CURSOR], stack[frame + END]
-    while child < end:
-        move = stack[child + size + MOVE]
-        if move > VERDICT or not (stack[frame + REFUTED + (move >> 5)] >> (move & 31)) & 1:
-            home = scaled(stack[child + size + HASH], capacity)
-            reply = slots[find(slots, home, stack, child, size)] & VERDICT
-            if reply == EMPTY:
-                break
-            if reply == LOST:
-                return int(move)
-            # Moves go upward, so a reply that is still to be tried is larger than this move.
-            # This move is then legal after it, and refutes it in turn.
-            stack[frame + REFUTED + (reply >> 5)] |= 1 << (reply & 31)
+        if child == end:
+            if stack[frame + _PUT_OFF] != _SOME:
+                return 0
+            child, stack[frame + _PUT_OFF] = frame + HEADER, _RETURNED
+        move, code = stack[child + size + MOVE], stack[child + size + HASH]
+        register, tag = _refutation(stack, frame, move)
+        if move and (move >> _TAGGED_BITS or registers[register] != tag):
+            is_taken = shared[HAS_THREADS] and shared[_busy_slot(code)] == code
+            if not is_taken or stack[frame + _PUT_OFF] == _RETURNED:
+                stack[frame + _CURSOR] = child
+                return int(child)
+            stack[frame + _PUT_OFF] = _SOME
         child += size + TRAILER
-    stack[frame + CURSOR] = child
-    return 0
+
+
+@inlined
+def _leave(stack: Words, frame: int, size: int, shared: Words) -> int:
+    """Returns the frame's parent."""
+    if shared[HAS_THREADS]:
+        shared[_busy_slot(stack[stack[frame + _NODE] + size + HASH])] = 0
+    return int(stack[frame + _PARENT])
+
+
+@helper
+def _catch_up(lost: Words, bloom: Words, stack: Words, frame: int, size: int, shared: Words) -> int:
+    """Go back to the outermost frame that another thread has found a winning move for."""
+    outermost, winner, at = frame, 0, frame
+    while at:
+        for child in range(at + HEADER, stack[at + _END], size + TRAILER):
+            if is_lost(lost, bloom, stack, child, size, stack[child + size + HASH]):
+                outermost, winner = at, child
+        at = stack[at + _PARENT]
+    while frame != outermost:
+        frame = _leave(stack, frame, size, shared)
+    if winner:
+        stack[frame + _CURSOR], stack[frame + _PUT_OFF] = winner, _RETURNED
+    return frame
+
+
+@helper
+def _note_far(
+    evens: Words, stack: Words, node: int, size: int, mask: int, finding: int, move: int
+) -> bool:
+    """Returns whether the even part is new."""
+    code = hash_of(stack, node, size, mask)
+    slot, is_new = enter(evens, size + FINDINGS, code, stack, node, size, mask)
+    if finding == WINNER or move > load_acquire(evens, slot + size + REACH):
+        store_release(evens, slot + size + finding, move)
+    return is_new
 
 
 @kernel
 def search(
-    slots: Words, lost: Words, stack: Words, registers: Words, doubled: Counts, modulus: int
+    lost: Words,
+    bloom: Words,
+    evens: Words,
+    shared: Words,
+    roots: Words,
+    answers: Words,
+    won: Words,
+    stack: Words,
+    registers: Words,
+    doubled: Counts,
+    modulus: int,
+    word_pairs: tuple[int, ...],
 ) -> int:
-    """Go on from the registers. When it is solved, `ANSWER` is a winning move, or 0.
+    """Go on from the registers, and write each root's answer. A thread that ends stops the rest.
 
-    `doubled` is room for a Kunz vector plus one and then the vector itself, from which any
-    rotation is a single load.
+    Unless `word_pairs` is empty, its length makes the size of a position a constant of the code.
     """
-    slots, lost = borrowed(slots), borrowed(lost)
-    stack, doubled = borrowed(stack), borrowed(doubled)
-    size, frame = _words_in(doubled, modulus), registers[FRAME]
-    while registers[FUEL] > 0 and registers[ROOM] > 0:
-        winner = 0
-        if stack[frame + CURSOR] == 0:
-            winner, steps = _list_moves(slots, lost, stack, frame, doubled, modulus)
-            registers[FUEL] -= steps
-            if winner == _NO_ROOM:
-                return STACK_FULL
-        if winner == 0:
-            winner = _pass_solved(slots, stack, frame, size)
-        node, child, end = stack[frame + NODE], stack[frame + CURSOR], stack[frame + END]
-        if winner == 0 and child < end:
-            stack[end + PARENT], stack[end + NODE], stack[end + CURSOR] = frame, child, 0
-            registers[FRAME] = frame = end
-            continue
-        verdict = LOST if winner == 0 else WON if winner > VERDICT else winner
-        registers[ROOM] -= enter(slots, lost, stack, node, size, verdict)
-        if node == 0:
-            registers[ANSWER] = winner
-            return SOLVED
-        registers[FRAME] = frame = stack[frame + PARENT]
-    return PAUSED if registers[ROOM] > 0 else TABLE_FULL
+    lost, bloom, evens = unchecked(lost), unchecked(bloom), unchecked(evens)
+    shared, won, stack = unchecked(shared), unchecked(won), unchecked(stack)
+    registers, doubled = unchecked(registers), unchecked(doubled)
+    size = 2 * len(word_pairs) or words_in(doubled, modulus)
+    frame, fuel, mask = registers[FRAME], registers[FUEL], even_mask(doubled)
+    status, next_look, shift = PAUSED, fuel, residue_bits(doubled, size)
+    while fuel > 0 and status == PAUSED:
+        if fuel <= next_look and shared[HAS_THREADS]:
+            if load_acquire(shared, STOP):
+                break
+            frame = _catch_up(lost, bloom, stack, frame, size, shared)
+            next_look = fuel - _STEPS_BETWEEN_LOOKS
+
+        if frame:
+            node, top = _next_move(stack, frame, size, registers, shared), stack[frame + _END]
+        else:
+            node, top = 0, size + TRAILER
+            for word in range(size):
+                stack[word] = roots[registers[ROOT] * size + word]
+            stack[size + HASH], stack[size + MOVE] = hash_of(stack, 0, size, WHOLE), 0
+
+        answer, far, code = LOST, 0, stack[node + size + HASH]
+        if node:
+            answer = recall(won, code, stack, node, size, doubled, shift)
+        is_recalled = answer != LOST
+        if is_recalled:
+            fuel -= 1
+        elif frame and not node:
+            # Every move of the frame's position is refuted.
+            node, far = stack[frame + _NODE], stack[frame + _FAR]
+            code, frame = stack[node + size + HASH], _leave(stack, frame, size, shared)
+            if enter(lost, size, code, stack, node, size, WHOLE)[1]:
+                add_to_filter(bloom, code)
+                if count_down(shared, LOST_ROOM) <= 0:
+                    status = TABLE_FULL
+        elif not is_lost(lost, bloom, stack, node, size, code):
+            unpack(stack, node, size, doubled, modulus)
+            genus, frobenius, far = measure(size, doubled, modulus)
+            reach, winner = far_findings(evens, stack, node, size, mask) if far else (0, 0)
+            first, end = top + HEADER, top + HEADER
+            is_paired = 2 * genus <= number_in(frobenius, modulus, shift) + 2
+            if is_paired and (frame or not shared[NAMES_MOVE]):
+                answer, far = PAIRED, 0
+            elif 0 < winner <= far:
+                answer, far = winner, 0
+            else:
+                is_in_order = frame > 0 and stack[frame + _PUT_OFF] == _NONE
+                extent, known = (genus, frobenius), min(reach, far)
+                answer, end, tried = list_moves(
+                    lost,
+                    bloom,
+                    stack,
+                    node,
+                    first,
+                    size,
+                    doubled,
+                    modulus,
+                    extent,
+                    known,
+                    is_in_order,
+                )
+                fuel -= tried * size // 2
+            if answer == NO_ROOM:
+                status = STACK_FULL
+                break
+            fuel -= _STEPS_PER_POSITION * size // 2
+            registers[STATES] += 1
+            if answer == UNSETTLED:
+                stack[top + _PARENT], stack[top + _NODE], stack[top + _FAR] = frame, node, far
+                stack[top + _CURSOR], stack[top + _END] = first, end
+                stack[top + _SERIAL], stack[top + _PUT_OFF] = registers[STATES], _NONE
+                if shared[HAS_THREADS]:
+                    shared[_busy_slot(code)] = code
+                for child in range(first, end, size + TRAILER):
+                    expect(won, stack[child + size + HASH], size)
+                frame = top
+                continue
+
+        # Hand the answer up. A lost position settles its parent too.
+        while True:
+            if far and (answer == LOST or (answer & 1 and answer <= far)):
+                finding = REACH if answer == LOST else WINNER
+                is_new = _note_far(evens, stack, node, size, mask, finding, answer or far)
+                if is_new and count_down(shared, EVEN_ROOM) <= 0:
+                    status = TABLE_FULL
+            if answer != LOST or not frame:
+                break
+            answer, node, far = stack[node + size + MOVE], stack[frame + _NODE], stack[frame + _FAR]
+            frame = _leave(stack, frame, size, shared)
+        if answer != LOST and not is_recalled:
+            code = stack[node + size + HASH]
+            remember(won, code, stack, node, size, doubled, shift, answer)
+        if frame:
+            # A larger reply leaves this move legal, which then refutes it in turn.
+            if stack[node + size + MOVE] < answer < 1 << _TAGGED_BITS:
+                register, tag = _refutation(stack, frame, answer)
+                registers[register] = tag
+            stack[node + size + MOVE] = 0
+            stack[frame + _CURSOR] = node + size + TRAILER
+        else:
+            answers[registers[ROOT]] = number_in(answer, modulus, shift)
+            registers[ROOT] += 1
+            if registers[ROOT] == len(answers) or (answer == LOST and shared[ENDS_AT_LOSS]):
+                status = SOLVED
+    registers[FRAME], registers[FUEL] = frame, fuel
+    store_release(shared, STOP, 1)
+    return status

@@ -19,7 +19,8 @@ def test_spellings_whole_and_split_by_the_shell(cli, typed):
         ("6 49", {"frobenius": 239}),
         ("5001 5002", {"frobenius": 25004999, "outcome": "N", "winning_moves": [], "states": 0}),
         ("9 10 12 --all-moves", {"winning_moves": [11, 13, 14, 17], "has_all_moves": True}),
-        ("16", {"gcd": 16, "outcome": "unknown", "height": "ω·4", "genus": None}),
+        ("16 --seconds 0.1", {"gcd": 16, "outcome": "unknown", "height": "ω·4", "genus": None}),
+        ("8 10 --threads 2", {"winning_moves": [22], "method": "periodicity", "ruled_out": None}),
         ("1", {"is_over": True, "winning_moves": []}),
         ("{}", {"height": "ω²"}),
         ("--gaps 1 2 4 7", {"generators": [3, 5], "gaps": [1, 2, 4, 7]}),
@@ -42,6 +43,7 @@ def test_answers(cli, typed, expected):
         ("5 7 --all-move", "--all-moves"),
         ("5 7 --seconds nan", "time budget"),
         ("5 7 --memory-mb 0", "memory budget"),
+        ("5 7 --threads 0", "threads"),
         ("5 7 --figure line.txt", ".svg"),
         ("5 7 --proof missing/proof.json", "cannot write"),
         ("--check-proof missing.json", "cannot read"),
@@ -57,6 +59,8 @@ def test_text(cli):
     lines = [line.split() for line in cli("sylver", 4, 5).out.splitlines()]
     assert ["1", "2", "3", "4", "5", "6", "7", "8", "9", "10", "11", "12"] in lines
     assert ["o", "o", "o", "#", "#", "o", "o", ".", ".", ".", "WF", "."] in lines
+    opening = cli("sylver", 16, "--seconds", 0.1).out
+    assert "every odd move, and 2 " in opening and "not ruled out" in opening
     assert "the game is over" in cli("sylver", 1).out
     assert "Hutchings" in cli("sylver", 5001, 5002).out
 

@@ -6,9 +6,9 @@ import sys
 import pytest
 
 from cgtatlas.base.errors import AtlasError
+from cgtatlas.sylver.proof.prove import prove_sylver
 from cgtatlas.sylver.solver import checker
 from cgtatlas.sylver.solver.checker import ProofError, check_proof
-from cgtatlas.sylver.solver.proof import prove_sylver
 from tests.sylver.solver import naive
 
 
@@ -43,10 +43,10 @@ def test_a_move_with_no_surviving_reply_is_a_whole_proof():
     assert (written["move"], written["lost"]) == (4, [{"generators": [4, 5, 11], "replies": []}])
 
 
-@pytest.mark.parametrize("named", [[16], [5], [4], [1]])
+@pytest.mark.parametrize("named", [[16], [16, 21, 156], [1]])
 def test_no_proof_is_made_up(named):
     with pytest.raises(AtlasError):
-        prove_sylver(named)
+        prove_sylver(named, seconds=0.1)
 
 
 def test_no_position_or_reply_can_be_left_out(proof):
@@ -105,7 +105,7 @@ def test_no_won_position_passes_as_lost():
         {"generators": [2, 3], "move": None},
         {"generators": []},
         {"generators": [0, 9]},
-        {"version": 2},
+        {"version": 3},
         {"lost": None},
         {"lost": [[]]},
         {"lost": [{"generators": [9, 10, 11, 12], "replies": [[1]]}]},

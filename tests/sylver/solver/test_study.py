@@ -58,10 +58,10 @@ def test_names_are_kept_to_join_on(build, cli, shared_cluster, tmp_path):
 
 def test_a_larger_budget_redoes_only_what_was_unfinished(build):
     positions = ["5 7", "16 23 36"]
-    first = build("sylver_solve", positions=positions, million_steps=30)
+    first = build("sylver_solve", positions=positions, million_steps=3)
     assert list(first.table("sylver_solutions").outcome) == ["N", "unknown"]
     second = build("sylver_solve", first.store, positions=positions, million_steps=100)
-    assert (second.computed, second.reused) == (2, 3)
+    assert (second.computed, second.reused) == (2, 2)
     assert list(second.table("sylver_solutions").outcome) == ["N", "P"]
 
 

@@ -1,0 +1,1 @@
+"""Writes proofs of outcomes, in the form that `solver/checker.py` reads."""
