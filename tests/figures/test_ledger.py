@@ -32,7 +32,7 @@ def test_the_default_store_gives_every_claim_its_expected_status(claims):
     assert list(claims.index) == list(CLAIMS)
     assert claims.index[claims.status != claims.expected_status].tolist() == []
     assert set(claims.essay) == {"sylver", "bouton", "wythoff", "welter", "richman"}
-    assert set(claims.subject) == set(declared_subjects())
+    assert set(claims.subject) == {name for name, s in declared_subjects().items() if s.claims}
 
 
 @pytest.mark.parametrize("name", CLAIMS)

@@ -32,6 +32,10 @@ RUNS = {
     "subtraction_wider": [{}, {}],
     "sums": [{}, {}],
     "sylver": [{"max_genus": 9, "rows_genus": 4}, {"max_genus": 6, "rows_genus": 6}],
+    "sylver_campaign": [
+        {"position": ["8 10", "16 20 34"]},
+        {"position": ["6 9", "16 20 34"], "million_steps": 200},
+    ],
     "sylver_pairing": [{"max_genus": 7, "census_genus": 3}, {"max_genus": 4, "census_genus": 6}],
     "sylver_search": [{"max_genus": 6}, {"max_genus": 4, "orders": "most gaps_closed"}],
     "sylver_shortlists": [{"max_genus": 6}, {"max_genus": 4}],

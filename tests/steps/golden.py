@@ -19,6 +19,8 @@ FURTHER = {
     },
     "subtraction": {"family": "3:12", "sets": "{1,4,10} {2,5,700} {1,9000}", "heaps": 10_000},
     "sylver_solve": {"positions": POSITIONS, "names": {"é": "7 5 12"}, "million_steps": 100},
+    # The first has a checkpoint, and the second a sweep.
+    "sylver_campaign": {"position": ["16 26 36 56 102", "8 10"], "million_steps": 300},
     "sylver_search": {"max_genus": 12, "deepening_orders": "most gaps_closed"},
     "hydra": {"max_nodes": 10, "max_steps": 50},
     "wythoff": {"side": 4097, "rows": 8, "pairs": 40_000},
