@@ -11,11 +11,11 @@ from benchmarks.harness import Bench, best_seconds
 from cgtatlas.sylver.solver.solve import solve_sylver
 
 PEER_SECONDS = {(16, 23, 36): 1.4, (16, 17, 90): 1.9}
-LARGE = (16, 21, 156)
+LARGE, LARGER = (16, 21, 156), (16, 33, 40, 102)
 
 
-def _lose(named: tuple[int, ...]) -> None:
-    if solve_sylver(named).outcome != "P":
+def _lose(named: tuple[int, ...], threads: int = 1) -> None:
+    if solve_sylver(named, threads=threads).outcome != "P":
         raise RuntimeError(f"{named} is known to be lost")
 
 
@@ -31,6 +31,17 @@ def run(bench: Bench) -> None:
     at_once = bench.cgtatlas("sylver", 5001, 5002)
     bench.record("cgtatlas sylver 5001 5002, the whole command", at_once.seconds, "s", at_most=1)
     _large(bench)
+    for named in (LARGE, LARGER) if bench.long else (LARGE,):
+        _threads(bench, named)
+
+
+def _threads(bench: Bench, named: tuple[int, ...]) -> None:
+    def seconds(threads: int) -> float:
+        return best_seconds(partial(_lose, named, threads), repeats=1)
+
+    ratios = sorted(seconds(1) / seconds(2) for _ in range(5 if named == LARGE else 3))
+    what = f"the speed of two threads on {named}: {ratios[0]:.2f} to {ratios[-1]:.2f}"
+    bench.record(what, statistics.median(ratios), "×", at_least=1.6)
 
 
 def _large(bench: Bench) -> None:
@@ -46,7 +57,7 @@ def _large(bench: Bench) -> None:
     rounds = [[run().seconds for run in runs.values()] for _ in range(5 if bench.long else 1)]
     alone, *others = (statistics.median(times) for times in zip(*rounds, strict=True))
     bench.record(f"cgtatlas sylver {LARGE}, the whole command", alone, "s")
-    bench.record("the speed of two threads", alone / others[0], "×", at_least=1.6)
+    bench.record("the speed of two threads, with start-up", alone / others[0], "×")
     if bench.earlier:
         bench.record("the speed beside the earlier release", others[1] / alone, "×", at_least=1)
     for name, run in runs.items():

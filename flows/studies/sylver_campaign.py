@@ -161,7 +161,7 @@ def _positions(value: Any, folder: Path) -> list[list[int]]:
     for typed in value if is_several else [value]:
         position = read_position(typed if isinstance(typed, list) else str(typed))
         if known := settle(position):
-            raise InputError(f"{position} needs no campaign: it is {known.outcome}. {known.reason}")
+            raise InputError(f"{position} needs no campaign: {known.reason}")
         if position.gcd == 1:
             raise InputError(f"{position} has gcd 1; give it to the study sylver_solve")
         found.add(position.generators)

@@ -147,8 +147,8 @@ class Searcher:
         self.lost.reserve(1)
         self._evens.reserve(1)
         # A cache of this size misses little, and a larger one is slower to read.
-        share = min(self.lost.slots.nbytes, self._budget.memory_bytes // 16)
-        slots = min(share // len(self._threads), _MOST_CACHE_BYTES) // (8 * self._size)
+        share = self._budget.memory_bytes // 16 // len(self._threads)
+        slots = min(self.lost.slots.nbytes, share, _MOST_CACHE_BYTES) // (8 * self._size)
         for thread in self._threads:
             if thread.won.nbytes < 8 * slots * self._size <= self._budget.free_bytes():
                 thread.won = np.zeros(slots * self._size, np.int64)
