@@ -67,7 +67,7 @@ SYLVER_REPLIES = Table(
         Column(
             "answer",
             "int64",
-            "A move that wins against it. None is kept for a reply that leaves gcd 1.",
+            "A move that wins against it, if one is kept. None is for a reply that leaves gcd 1.",
             nullable=True,
         ),
         _METHOD,

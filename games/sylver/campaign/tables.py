@@ -93,6 +93,8 @@ def _replies(ledger: StoredLedger, root: Node) -> Iterator[Row]:
             outcome, answer, method = child.outcome, child.move, str(child.method)
         else:
             (outcome, method), answer = _coprime_reply(root, move), None
+        if outcome == "unknown" and root.outcome == "P":
+            outcome, method = "N", root.method
         left = root.position.after(move)
         yield {
             "position": spaced(root.generators),

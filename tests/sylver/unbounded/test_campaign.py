@@ -131,11 +131,13 @@ def test_a_search_that_outgrew_its_memory_waits_for_more():
 
 def test_campaigns_share_one_table_and_keep_their_budgets(build, opening, tmp_path):
     store = shutil.copytree(opening.store, tmp_path / "atlas")
-    built = build("sylver_campaign", store, position=["{8, 10, 22}", [6, 9]], million_steps=100)
+    built = build(
+        "sylver_campaign", store, position=["{8, 10, 22}", [6, 9], "8 12"], million_steps=100
+    )
     facts, replies = facts_of(built), built.table("sylver_replies")
     assert facts.keys() >= facts_of(opening).keys()
     assert (facts["8 10 22"].method, facts["6 9"].method) == ("periodicity", "quiet-end")
-    assert set(replies.position) == {"16", "8 10 22", "6 9"}
+    assert set(replies.position) == {"16", "8 10 22", "6 9", "8 12"}
     assert set(replies.status[replies.position != "16"]) == {"answered"}
 
 
