@@ -1,10 +1,17 @@
 """A position with gcd 1 as an integer with a bit for each gap."""
 
+from collections.abc import Iterable
+from functools import reduce
+
 from cgtatlas.sylver.position import Position
 
 
 def gap_bits(position: Position) -> int:
-    return sum(1 << gap for gap in position.gaps())
+    return gaps_below(position.generators, position.scaled_frobenius + 1)
+
+
+def gaps_below(named: Iterable[int], bound: int) -> int:
+    return reduce(after, named, (1 << bound) - 1 & ~1)
 
 
 def members(bits: int) -> list[int]:

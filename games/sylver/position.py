@@ -194,3 +194,8 @@ class Position:
 def spaced(numbers: Sequence[int]) -> str:
     """Generators as tables hold them: `5 7`."""
     return " ".join([f"{number}" for number in numbers])
+
+
+def position_named(name: str) -> Position:
+    """From its minimal generators, as `spaced` writes them."""
+    return Position(tuple(map(int, name.split())))

@@ -7,8 +7,8 @@ from cgtatlas.base.errors import InputError
 from cgtatlas.schemas.sylver.campaign import SYLVER_LEDGER
 from cgtatlas.shard import ShardContext, ShardResult
 from cgtatlas.sylver.campaign.levels import SHARD_LEVEL, allowance
-from cgtatlas.sylver.campaign.stored import StoredLedger, position_named
-from cgtatlas.sylver.position import Position, spaced
+from cgtatlas.sylver.campaign.stored import StoredLedger
+from cgtatlas.sylver.position import Position, position_named, spaced
 from cgtatlas.sylver.solver.theorems import settle
 from cgtatlas.sylver.unbounded.agenda import Agenda, Question
 from cgtatlas.sylver.unbounded.node import Node

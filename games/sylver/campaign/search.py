@@ -9,7 +9,8 @@ import numpy as np
 from cgtatlas.schemas.sylver.campaign import SYLVER_LEDGER
 from cgtatlas.shard import ShardContext, ShardResult
 from cgtatlas.sylver.campaign.levels import CHECKPOINT_LEVEL, survey_steps
-from cgtatlas.sylver.campaign.stored import StoredLedger, position_named
+from cgtatlas.sylver.campaign.stored import StoredLedger
+from cgtatlas.sylver.position import position_named
 from cgtatlas.sylver.solver.budget import Budget, OutOfBudgetError
 from cgtatlas.sylver.solver.finite import FiniteSolver, apery_sets
 from cgtatlas.sylver.solver.searcher import lane_type

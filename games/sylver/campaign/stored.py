@@ -8,17 +8,13 @@ import pyarrow as pa
 
 from cgtatlas.base.errors import AtlasError
 from cgtatlas.schemas.sylver.campaign import SYLVER_LEDGER
-from cgtatlas.sylver.position import Position, spaced
+from cgtatlas.sylver.position import Position, position_named, spaced
 from cgtatlas.sylver.unbounded.ledger import Ledger
 from cgtatlas.sylver.unbounded.node import Node
 
 Row = Mapping[str, Any]
 
 _FIELDS = [column.name for column in SYLVER_LEDGER.columns[1:]]
-
-
-def position_named(name: str) -> Position:
-    return Position(tuple(map(int, name.split())))
 
 
 def _row(node: Node) -> Row:
@@ -43,11 +39,11 @@ class StoredLedger(Ledger):
 
     def __init__(self, tables: Iterable[pa.Table]) -> None:
         super().__init__(self._read)
-        self._table = pa.concat_tables(tables)
+        table = pa.concat_tables(tables)
         self._places = defaultdict(list)
-        for place, name in enumerate(self._table["generators"].to_pylist()):
+        for place, name in enumerate(table["generators"].to_pylist()):
             self._places[name].append(place)
-        self._columns = {name: self._table[name].to_pylist() for name in _FIELDS}
+        self._columns = {name: table[name].to_pylist() for name in _FIELDS}
         self._as_read: dict[Node, Row] = {}
 
     def _read(self, node: Node) -> None:

@@ -7,10 +7,10 @@ from typing import Any
 from cgtatlas.schemas.sylver.campaign import SYLVER_FACTS, SYLVER_REPLIES
 from cgtatlas.shard import ShardContext, ShardResult
 from cgtatlas.sylver.campaign.rounds import pooled
-from cgtatlas.sylver.campaign.stored import StoredLedger, position_named
-from cgtatlas.sylver.position import spaced
+from cgtatlas.sylver.campaign.stored import StoredLedger
+from cgtatlas.sylver.position import position_named, spaced
 from cgtatlas.sylver.solver.solution import Outcome
-from cgtatlas.sylver.unbounded.agenda import LAST_LEVEL, children_at, could_be_lost
+from cgtatlas.sylver.unbounded.agenda import LAST_LEVEL, children_at, children_wanted
 from cgtatlas.sylver.unbounded.node import Generators, Node
 
 Row = Mapping[str, Any]
@@ -24,19 +24,17 @@ def write_tables(context: ShardContext, positions: Sequence[str]) -> ShardResult
     # A child has a lower gcd or fewer gaps, so this order settles children first.
     for node in sorted({*ledger.known(), *roots}, key=_height):
         if node.outcome != "N" and node.method != "pairing":
-            ledger.expand(node, node.frobenius if could_be_lost(node) else children_at(node.level))
+            ledger.expand(node, children_wanted(node, node.level))
             ledger.settle(node)
     replies = [row for root in roots for row in _replies(ledger, root)]
-    facts = {}
+    facts: dict[Generators, Row] = {}
     for node in {*ledger.known(), *roots}:
         facts[node.generators] = _fact(node)
         if node.move and gcd(node.move, node.gcd) == 1:
             left = node.position.after(node.move).generators
-            facts[left] = min(
-                facts.get(left) or _finite_loss(left, node),
-                _finite_loss(left, node),
-                key=lambda row: row["method"],
-            )
+            # Two parents may have found it by different methods, and they come in any order.
+            if left not in facts or node.method < facts[left]["method"]:
+                facts[left] = _finite_loss(left, node)
     rows = (facts[generators] for generators in sorted(facts))
     return ShardResult(
         {

@@ -2,11 +2,10 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from functools import reduce
 from typing import Any
 
 from cgtatlas.kernels.sylver.solver.search import PAIRED
-from cgtatlas.sylver.gap_bits import after, members
+from cgtatlas.sylver.gap_bits import after, gap_bits, members
 from cgtatlas.sylver.position import Position
 from cgtatlas.sylver.solver.budget import Budget
 from cgtatlas.sylver.solver.finite import FiniteSolver
@@ -37,8 +36,7 @@ class FiniteProof:
 
     def claim(self, position: Position) -> None:
         """That this position is lost."""
-        gaps = reduce(after, position.generators, (2 << position.scaled_frobenius) - 2)
-        self._claim(gaps, position.generators)
+        self._claim(gap_bits(position), position.generators)
 
     def _claim(self, gaps: int, named: Iterable[int]) -> None:
         if gaps not in self._seen:

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from cgtatlas.schemas.sylver.solver import SYLVER_SOLUTIONS
 from cgtatlas.shard import ShardContext, ShardResult
-from cgtatlas.sylver.position import Position
+from cgtatlas.sylver.position import position_named
 from cgtatlas.sylver.solver.budget import STEPS_FOR_MORE_MOVES, Budget
 from cgtatlas.sylver.solver.solve import solve_within, too_large_to_search
 
@@ -30,7 +30,7 @@ def solve_positions(
     """
     rows, limits = [], []
     for name in positions:
-        position = Position(tuple(map(int, name.split())))
+        position = position_named(name)
         budget = Budget(memory_mb, max_steps=steps, pause=lambda _: context.pause())
         solution = too_large_to_search(position) or solve_within(position, budget, all_moves)
         row = {column.name: getattr(solution, column.name) for column in SYLVER_SOLUTIONS.columns}

@@ -64,14 +64,14 @@ class Agenda:
     def _is_done(self, node: Node, level: int, all_moves: bool) -> bool:
         if node.outcome != "unknown" and not all_moves:
             return True
-        self._ledger.expand(node, node.frobenius if could_be_lost(node) else children_at(level))
+        self._ledger.expand(node, children_wanted(node, level))
         return self._ledger.settle(node) and (not all_moves or has_all_moves(node))
 
     @staticmethod
     def _open_children(node: Node, all_moves: bool) -> list[tuple[Node, int]]:
         """Each with its lag."""
         unsettled = [child for _, child in node.children if child.outcome == "unknown"]
-        if could_be_lost(node):
+        if _could_be_lost(node):
             # All of them must be won, so they share its effort.
             return [(child, (len(unsettled) - 1).bit_length()) for child in unsettled]
         if all_moves:
@@ -99,14 +99,18 @@ def children_at(level: int) -> int:
     return _FIRST_CHILDREN + _CHILDREN_PER_LEVEL * max(0, level - FIRST_LEVEL)
 
 
-def could_be_lost(node: Node) -> bool:
+def children_wanted(node: Node, level: int) -> int:
+    return node.frobenius if _could_be_lost(node) else children_at(level)
+
+
+def _could_be_lost(node: Node) -> bool:
     """Whether only finitely many children stand between it and a proof that it is lost."""
     return node.is_closed and node.has_prime_gcd and not node.winners
 
 
 def _is_nearly_lost(node: Node) -> bool:
     still_open = (child.outcome == "unknown" for _, child in node.children)
-    return could_be_lost(node) and node.has_all_children and sum(still_open) <= _FEW_CHILDREN
+    return _could_be_lost(node) and node.has_all_children and sum(still_open) <= _FEW_CHILDREN
 
 
 def has_all_moves(node: Node) -> bool:

@@ -85,11 +85,11 @@ class CoprimeSearch:
 
     def new_sweep(self, node: Node, most_shapes: int, until: float) -> Sweep | None:
         """None if it would have more shapes, or take more steps to lay out."""
-        halves: dict[Node, dict[int, Node]] = {}
+        halves: list[Node] = []
         for half in self._live_halves(node, until):
             if half is None or len(halves) >= most_shapes:
                 return None
-            halves[half] = dict(half.children)
+            halves.append(half)
         return Sweep.over(halves, self.finite, most_shapes)
 
     def _live_halves(self, root: Node, until: float) -> Iterator[Node | None]:

@@ -6,11 +6,11 @@ a gcd above 1. For a prime g those are the finitely many multiples by g of the g
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property, reduce
+from functools import cached_property
 from itertools import count
 from math import gcd
 
-from cgtatlas.sylver.gap_bits import after
+from cgtatlas.sylver.gap_bits import after, gaps_below
 from cgtatlas.sylver.position import Position
 from cgtatlas.sylver.solver.solution import Method, Outcome
 
@@ -59,8 +59,7 @@ class Node:
             is_symmetric = position.scaled.symmetry == "symmetric"
             return cls(position.generators, position.gcd, position.scaled_frobenius, is_symmetric)
         # Schur's bound on the Frobenius number.
-        gaps = reduce(after, scaled, (1 << bound) - 2)
-        return cls._with_gaps(position.generators, position.gcd, gaps)
+        return cls._with_gaps(position.generators, position.gcd, gaps_below(scaled, bound))
 
     @classmethod
     def _with_gaps(cls, generators: Generators, divisor: int, gaps: int) -> "Node":

@@ -6,7 +6,6 @@ move in every row past x + 2·F(H). The half is then *dead*: all its shapes are 
 """
 
 import math
-from collections.abc import Mapping
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,11 +42,9 @@ def _halved(node: Node, modulus: int) -> NDArray[np.int64]:
 
 class Sweep:
     @classmethod
-    def over(
-        cls, halves: Mapping[Node, Mapping[int, Node]], finite: FiniteSolver, most_shapes: int
-    ) -> "Sweep | None":
-        """The live halves with their children, the root first. None if there are more shapes."""
-        nodes, budget = list(halves), finite.budget
+    def over(cls, nodes: list[Node], finite: FiniteSolver, most_shapes: int) -> "Sweep | None":
+        """The live halves, expanded, the root first. None if there are more shapes."""
+        budget = finite.budget
         root, index = nodes[0], {node: place for place, node in enumerate(nodes)}
         n = finite.modulus_for(root.generators[0]) // 2
         size, most_edges = 2 * (n // 8 + 1), 3 * root.frobenius
@@ -59,7 +56,7 @@ class Sweep:
         sets = np.array([_halved(node, n) for node in nodes], np.uint16)
         onward = np.full((len(nodes), root.frobenius + 1), DEAD, np.int32)
         for place, node in enumerate(nodes):
-            for move, child in halves[node].items():
+            for move, child in node.children:
                 onward[place, move // 2] = index.get(child, DEAD)
         words = np.zeros((most_shapes + 1) * size, np.int64)
         lanes = words.view(np.uint16)

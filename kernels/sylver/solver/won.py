@@ -6,18 +6,13 @@ and by how many gaps of that class lie above it. That is a small number even for
 
 from cgtatlas.kernels.jit import inlined
 from cgtatlas.kernels.sylver.solver.lanes import Counts, Words, prefetch
-from cgtatlas.kernels.sylver.solver.table import scaled
+from cgtatlas.kernels.sylver.solver.table import home
 from cgtatlas.kernels.unchecked import item_bytes
 
 SOME_MOVE = 1
 """Stands for a winning move that is not named. Naming 1 never wins."""
 _BYTE = 0xFF
 _UNNAMED = 0xFF
-
-
-@inlined
-def _slot(won: Words, code: int, size: int) -> int:
-    return scaled(code, len(won) // size) * size
 
 
 @inlined
@@ -28,7 +23,7 @@ def _count(stack: Words, node: int, residue: int, doubled: Counts) -> int:
 
 @inlined
 def expect(won: Words, code: int, size: int) -> None:
-    prefetch(won, _slot(won, code, size))
+    prefetch(won, home(won, size, code))
 
 
 @inlined
@@ -44,7 +39,7 @@ def remember(
 ) -> None:
     level, residue = move >> shift, move & ((1 << shift) - 1)
     name = (_count(stack, node, residue, doubled) - level - 1 << shift) + residue
-    slot = _slot(won, code, size)
+    slot = home(won, size, code)
     for word in range(size):
         won[slot + word] = stack[node + word]
     won[slot] += _UNNAMED if move == SOME_MOVE else min(name, _UNNAMED)
@@ -61,7 +56,7 @@ def recall(
     shift: int,
 ) -> int:
     """A winning move or `SOME_MOVE`, or 0 if the position is not there."""
-    slot = _slot(won, code, size)
+    slot = home(won, size, code)
     difference = won[slot] & ~_BYTE ^ stack[node]
     for word in range(1, size):
         difference |= won[slot + word] ^ stack[node + word]
