@@ -56,6 +56,23 @@ figure_option = click.option(
 )
 
 
+def _checked_chips(context: click.Context, flag: click.Parameter, text: str | None) -> int | None:
+    if text is None:
+        return None
+    from cgtatlas.base.user_input import whole_number
+    from cgtatlas.partizan.chips import checked_chips
+
+    return checked_chips(whole_number(text, "--chips"))
+
+
+chips_option = click.option(
+    "--chips",
+    metavar="K",
+    callback=_checked_chips,
+    help="Also play the auction with K whole chips between the two players.",
+)
+
+
 def position_argument(name: str, *, required: bool = True) -> Callable[[Command], Command]:
     """The words of a position. Use it with `POSITION_SETTINGS`; a misspelt flag is refused."""
     return click.argument(name, nargs=-1, required=required, callback=_refuse_stray_flags)

@@ -9,8 +9,8 @@ from cgtatlas.base.errors import InputError
 from cgtatlas.base.output_file import output_path
 from cgtatlas.base.units import size_text
 from cgtatlas.base.user_input import quoted, whole_number
-from cgtatlas.cli.heap_progress import heap_progress
 from cgtatlas.cli.output import results
+from cgtatlas.cli.query_progress import counting
 from cgtatlas.octal.limits import MAX_HEAPS
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ class BFile:
         heaps = self._heaps(last, f"the last computed heap, {last:,}; give --to")
         game.grundy(last)  # Refuses a heap whose value is unknown.
         with results(self.path) as file:
-            write_b_file(game, heaps, file, heap_progress(len(heaps), "wrote {:,} of {:,} lines"))
+            write_b_file(game, heaps, file, counting(f"wrote {{:,}} of {len(heaps):,} lines"))
 
     def _heaps(self, last: int, what: str) -> range:
         if last < self.first:

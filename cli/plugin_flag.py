@@ -1,4 +1,4 @@
-"""`--plugin`, for every command that needs to know a study."""
+"""`--plugin`, for every command that needs to know a study or a ruleset."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -13,7 +13,7 @@ plugin_option = click.option(
     "plugins",
     multiple=True,
     metavar="FILE|MODULE",
-    help="Load the studies that this declares. May be repeated.",
+    help="Load the studies and rulesets that this declares. May be repeated.",
 )
 
 

@@ -26,6 +26,8 @@ from .kernels.jit import kernel as kernel
 from .nim.position import NimPosition as NimPosition
 from .octal.game import octal_game as octal_game
 from .partizan.game import Game as Game
+from .rulesets.board import solve_board as solve_board
+from .rulesets.ruleset import Ruleset as Ruleset
 from .schemas.table import Column as Column
 from .schemas.table import Table as Table
 from .shard import ShardResult as ShardResult

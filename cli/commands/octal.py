@@ -9,8 +9,8 @@ import click
 
 from cgtatlas.cli.arguments import POSITION_SETTINGS, figure_option, json_option, position_argument
 from cgtatlas.cli.heap_output import OUTCOMES, draw_if_asked, spaced
-from cgtatlas.cli.heap_progress import heap_progress, note_estimate
 from cgtatlas.cli.output import print_fields, print_json
+from cgtatlas.cli.query_progress import heap_progress, note_estimate
 
 if TYPE_CHECKING:
     from cgtatlas.octal.game import OctalGame, OctalPosition

@@ -14,6 +14,7 @@ from cgtatlas.figures.claims.claim import Ledger
 from cgtatlas.figures.subject import OTHER_PAGES, Figure, Section, Subject
 from cgtatlas.flows.planning.config import KEYS
 from cgtatlas.flows.study import Study
+from cgtatlas.rulesets.ruleset import Ruleset, find_ruleset, own_names, spelling
 from cgtatlas.schemas.claims import CLAIMS
 
 Item = TypeVar("Item")
@@ -42,9 +43,23 @@ def _declared(module: ModuleType, kind: type[Item]) -> dict[str, Item]:
 
 def studies_in(module: ModuleType) -> list[Study]:
     studies = [study for study in _declared(module, Study).values() if study.is_plugin]
-    if not studies:
-        raise UnfitError("it declares no study; end it with STUDY = Study(…)")
+    if not (studies or rulesets_in(module)):
+        raise UnfitError("it declares no study and no ruleset; end it with STUDY = Study(…)")
     return studies
+
+
+def rulesets_in(module: ModuleType) -> list[Ruleset]:
+    """Ours may be imported there too, to build on."""
+    declared = _declared(module, Ruleset).values()
+    return [r for r in declared if r.name not in own_names() or r is not find_ruleset(r.name)]
+
+
+def check_rulesets(rulesets: Sequence[Ruleset], others: Collection[str]) -> None:
+    taken = {*map(spelling, [*own_names(), *others])}
+    for ruleset in rulesets:
+        if spelling(ruleset.name) in taken:
+            raise UnfitError(f"there is a ruleset {ruleset.name} already", ruleset.name)
+        taken.add(spelling(ruleset.name))
 
 
 def subjects_in(module: ModuleType, studies: Sequence[Study]) -> list[Subject]:

@@ -26,6 +26,7 @@ from cgtatlas.flows.plugins.declarations import UnfitError
 from cgtatlas.flows.plugins.finding import Found, find, installed
 from cgtatlas.flows.plugins.mistakes import PluginError
 from cgtatlas.flows.study import Study
+from cgtatlas.rulesets.ruleset import Ruleset, added_rulesets
 from cgtatlas.schemas.catalog import added_tables
 
 Value = TypeVar("Value")
@@ -39,6 +40,7 @@ class _Plugins:
     """By the name of each study."""
     studies: dict[str, Study] = field(default_factory=dict)
     subjects: dict[str, Subject] = field(default_factory=dict)
+    rulesets: dict[str, Ruleset] = field(default_factory=dict)
     failures: list[PluginError] = field(default_factory=list)
 
     def everything(self) -> dict[str, Study]:
@@ -53,8 +55,16 @@ class _Plugins:
                 module = importlib.import_module(found.module)
             studies = declarations.studies_in(module)
             studies = [s for s in studies if not self._has(s)]
+            rulesets = [
+                ruleset
+                for ruleset in declarations.rulesets_in(module)
+                if ruleset not in self.rulesets.values()
+                and not (gives_way and ruleset.name in self.rulesets)
+            ]
+            declarations.check_rulesets(rulesets, self.rulesets)
             if not (gives_way and all(study.name in self.studies for study in studies)):
                 self._admit(found, module, studies)
+            self.rulesets |= {ruleset.name: ruleset for ruleset in rulesets}
         except UnfitError as error:
             assert module is not None
             self.refuse(module, error)
@@ -123,7 +133,7 @@ def plugin_names(plugins: object) -> list[str]:
 
 @contextmanager
 def with_plugins(names: Sequence[str] = (), config_file: Path | None = None) -> Iterator[Config]:
-    """Within, the plugins' studies, tables and pages stand beside ours. Gives the checked config.
+    """Within, the plugins' declarations stand beside ours. Gives the checked config.
 
     A plugin that cannot be loaded is left out, and `registry.plugin_failures` says why.
     """
@@ -140,6 +150,7 @@ def with_plugins(names: Sequence[str] = (), config_file: Path | None = None) -> 
         stack.enter_context(_setting(added_studies, Added(plugins.studies, plugins.failures)))
         stack.enter_context(_setting(added_tables, [t for s in studies for t in s.tables]))
         stack.enter_context(_setting(added_subjects, list(plugins.subjects.values())))
+        stack.enter_context(_setting(added_rulesets, plugins.rulesets))
         try:
             yield checked_config(document, config_file)
         except Exception as error:

@@ -1,10 +1,12 @@
 """All that the `value` command says of a game."""
 
 from dataclasses import asdict
+from dataclasses import fields as declared_fields
 from fractions import Fraction
 from typing import Any
 
 from cgtatlas.partizan.auction import Auction, auction_winner
+from cgtatlas.partizan.chips import ChipThresholds
 from cgtatlas.partizan.fraction_text import brief_fraction, fraction_text
 from cgtatlas.partizan.game import Game
 from cgtatlas.partizan.tokens import readings
@@ -31,7 +33,12 @@ def json_fields(fields: dict[str, Any]) -> dict[str, Any]:
 
 
 def answer(
-    text: str, game: Game, typed: Auction | None = None, *, has_steps: bool = False
+    text: str,
+    game: Game,
+    typed: Auction | None = None,
+    *,
+    has_steps: bool = False,
+    chips: int | None = None,
 ) -> dict[str, Any]:
     """Given the form as typed, the auction's fields describe that."""
     auction = typed or game.auction
@@ -59,7 +66,54 @@ def answer(
     }
     if read_as := readings(text)[:_MOST_READINGS]:
         fields["read_as"] = read_as
+    if chips is not None:
+        fields |= chip_fields(chips, auction.with_chips(chips))
     return fields | steps
+
+
+def chip_fields(chips: int, found: ChipThresholds | None) -> dict[str, Any]:
+    """Here null means unknown, so a threshold that nothing meets is `never`."""
+    if found is None:
+        fields = dict.fromkeys(field.name for field in declared_fields(ChipThresholds))
+    else:
+        fields = {
+            name: "never" if value is None and name.startswith("kant") else value
+            for name, value in asdict(found).items()
+        }
+    return fields | {"chips": chips, "chips_threshold": fields["develin_payne_threshold"]}
+
+
+def chip_lines(fields: dict[str, Any]) -> list[tuple[str, object]]:
+    if "chips" not in fields:
+        return []
+    chips, threshold, bid = (fields[n] for n in ("chips", "chips_threshold", "develin_payne_bid"))
+    if threshold is None:
+        return [("chips", f"{chips} in all; the thresholds are unknown")]
+
+    def needs(least: object) -> str:
+        return "never wins" if least == "never" else f"needs {least}"
+
+    star = " (* is the marker)" * threshold.endswith("*")
+    lines = [("chips", f"{chips} in all"), ("Develin-Payne", f"Left {needs(threshold)}{star}")]
+    if bid is not None:
+        tie = ", giving the marker for a tie" * fields["develin_payne_uses_marker"]
+        move = fields["develin_payne_move"]
+        then = "makes Right move" if move is None else f"moves to {move}"
+        lines.append(("", f"with that she bids {bid}{tie}; if that wins, she {then}"))
+    held, not_held = (needs(fields[f"kant_chips_{word}_marker"]) for word in ("with", "without"))
+    return [*lines, ("Kant et al.", f"Left {held} with the marker, and {not_held} without it")]
+
+
+def outcome_line(fields: dict[str, Any]) -> tuple[str, object]:
+    return "outcome", f"{fields['outcome']}: {_WINNERS[fields['outcome']]}"
+
+
+def auction_lines(fields: dict[str, Any]) -> list[tuple[str, object]]:
+    bid = brief_fraction(fields["first_bid"])
+    return [
+        ("first bid", bid + " (both would pay not to move)" * bid.startswith("-")),
+        ("even money", _AUCTION_WINNERS[fields["auction_winner"]]),
+    ]
 
 
 def summary_lines(fields: dict[str, Any]) -> list[tuple[str, object]]:
@@ -70,7 +124,7 @@ def summary_lines(fields: dict[str, Any]) -> list[tuple[str, object]]:
     }
     kinds = [kind for kind, flag in flags.items() if fields[flag]]
     is_hot = fields["left_stop"] != fields["right_stop"]
-    richman, bid = brief_fraction(fields["richman"]), brief_fraction(fields["first_bid"])
+    richman = brief_fraction(fields["richman"])
     if fields["richman_form"] == "as_typed":
         richman += (
             f" as typed; {brief_fraction(fields['richman_canonical'])} for the canonical form"
@@ -81,7 +135,7 @@ def summary_lines(fields: dict[str, Any]) -> list[tuple[str, object]]:
     return [
         *(("read as", reading) for reading in fields.get("read_as", ())),
         ("canonical form", fields["canonical"]),
-        ("outcome", f"{fields['outcome']}: {_WINNERS[fields['outcome']]}"),
+        outcome_line(fields),
         ("birthday", fields["birthday"]),
         ("kind", ", ".join(kinds) or ("hot" if is_hot else "a number plus an infinitesimal")),
         ("stops", f"left {fields['left_stop']}, right {fields['right_stop']}"),
@@ -90,8 +144,8 @@ def summary_lines(fields: dict[str, Any]) -> list[tuple[str, object]]:
         *([] if weight is None else [("atomic weight", weight)]),
         ("negative", fields["negative"]),
         ("Richman value", richman),
-        ("first bid", bid + " (both would pay not to move)" * bid.startswith("-")),
-        ("even money", _AUCTION_WINNERS[fields["auction_winner"]]),
+        *auction_lines(fields),
+        *chip_lines(fields),
     ]
 
 

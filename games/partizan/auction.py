@@ -9,13 +9,16 @@ from fractions import Fraction
 
 from cgtatlas.base.errors import InputError
 from cgtatlas.base.notebook import Pictured
-from cgtatlas.partizan.names import in_braces, print_order
-from cgtatlas.partizan.positions import Positions, heights, integers
+from cgtatlas.partizan.chips import MAX_CHIPS, ChipThresholds, chip_thresholds
+from cgtatlas.partizan.graph import Graph
+from cgtatlas.partizan.names import in_braces, names, print_order
+from cgtatlas.partizan.positions import Positions, down_to, heights, integers
 from cgtatlas.partizan.shorthand import shorthands
 
 MAX_STEPS = 2_000
 _MAX_LABEL = 40
 _MAX_BITS = 2**32
+_FAR = MAX_CHIPS.bit_length() + 4
 _HALF = Fraction(1, 2)
 
 
@@ -86,6 +89,22 @@ class Auction(Pictured):
     def first_bid(self) -> Fraction:
         """Half the gap between the two best options. Below 0, both would pay not to move."""
         return self.bid_at(self.root)
+
+    def with_chips(self, chips: int) -> ChipThresholds:
+        # Each free move halves the chips that are needed, so far integers are all alike.
+        forms = {lead: self.positions[position] for position, lead in self._integers.items()}
+        leads = {p: max(-_FAR, min(lead, _FAR)) for p, lead in self._integers.items()}
+        graph = Graph.of({**self.positions, **{p: forms[lead] for p, lead in leads.items()}})
+        ids = list(self.positions)
+
+        def name_of(place: int) -> str:
+            try:
+                return names(down_to(self.positions, [ids[place]], ()))[ids[place]]
+            except InputError:
+                return "a position that is too long to print"
+
+        options = [*map(ids.index, self.positions[self.root][0])]
+        return chip_thresholds(graph, ids.index(self.root), chips, options, name_of)
 
     def labels(self) -> dict[int, str]:
         """A short text for each position, from the simplest. Long ones are G1, G2 and so on."""

@@ -18,9 +18,10 @@ from cgtatlas.partizan.arena import OUTCOMES, Arena, Forms
 from cgtatlas.partizan.atomic_weight import atomic_weights, has_weight
 from cgtatlas.partizan.auction import Auction, auction_winner
 from cgtatlas.partizan.calculator import Calculator
+from cgtatlas.partizan.chips import ChipThresholds
 from cgtatlas.partizan.names import names, print_order
 from cgtatlas.partizan.parser import evaluate, parse
-from cgtatlas.partizan.positions import Options, heights
+from cgtatlas.partizan.positions import Options, Positions, heights
 from cgtatlas.partizan.shorthand import Shorthand, units_of
 from cgtatlas.partizan.thermograph import Thermograph, thermographs
 from cgtatlas.partizan.written import WrittenForms
@@ -106,14 +107,18 @@ class Game(Pictured):
     def right_stop(self) -> Fraction:
         return self._stops[at.RIGHT]
 
+    @cached_property
+    def thermograph(self) -> Thermograph:
+        return thermographs(self._positions(), [self._id])[self._id]
+
     @property
     def temperature(self) -> Fraction:
         """That of a number with denominator d is -1/d."""
-        return self._thermograph.temperature
+        return self.thermograph.temperature
 
     @property
     def mean(self) -> Fraction:
-        return self._thermograph.mean
+        return self.thermograph.mean
 
     @property
     def is_number(self) -> bool:
@@ -157,6 +162,10 @@ class Game(Pictured):
     def auction_winner(self) -> str:
         """`L`, `R` or `tie`, when the money is split evenly."""
         return auction_winner(self.richman)
+
+    def with_chips(self, chips: int) -> ChipThresholds:
+        """The auction of the canonical form, when the players share this many whole chips."""
+        return self.auction.with_chips(chips)
 
     def is_confused_with(self, other: Game | Number) -> bool:
         return not (self <= other or self >= other)
@@ -227,10 +236,6 @@ class Game(Pictured):
         return names(self._positions())[self._id]
 
     @cached_property
-    def _thermograph(self) -> Thermograph:
-        return thermographs(self._positions(), [self._id])[self._id]
-
-    @cached_property
     def _stops(self) -> tuple[Fraction, Fraction]:
         with _working() as calculator:
             return calculator.stops(self._id)
@@ -275,11 +280,16 @@ def _shorthand(number: Number) -> Shorthand:
     return Shorthand(units_of(Fraction(int(number) if isinstance(number, Integral) else number)))
 
 
-def _restored(positions: dict[int, Options]) -> Game:
+def games_of(positions: Positions) -> dict[int, Game]:
+    """Canonical forms from another arena, by their ids there."""
     ids: dict[int, int] = {}
     with _working() as calculator:
         calculator.arena.steps_left = None
         for position, options in positions.items():
             form = Forms.of([[[ids[option] for option in side] for side in options]])
             ids[position] = int(calculator.arena.intern(form)[0])
-    return _with_id(ids[max(positions)])
+    return {position: _with_id(form) for position, form in ids.items()}
+
+
+def _restored(positions: Positions) -> Game:
+    return games_of(positions)[max(positions)]

@@ -3,17 +3,20 @@
 from bisect import bisect_right
 from collections.abc import Iterable
 from fractions import Fraction
-from functools import reduce
+from functools import cache, reduce
 from itertools import pairwise
+from math import gcd, inf
 from typing import NamedTuple
 
-from cgtatlas.partizan.positions import Positions, down_to
+from cgtatlas.partizan.positions import Positions, down_to, heights
 from cgtatlas.partizan.shorthand import ONE, shorthands
 
 Wall = tuple[tuple[Fraction, Fraction], ...]
 """Corners as (temperature, value), from temperature 0. It is straight above the last."""
 
-_ZERO = Fraction(0)
+_Wall = tuple[tuple[int, int], ...]
+"""The same in whole units, which are small enough for every division here to be exact."""
+_Graph = tuple[_Wall, _Wall, int]
 
 
 class Thermograph(NamedTuple):
@@ -27,23 +30,23 @@ class Thermograph(NamedTuple):
         return self.left[-1][1]
 
 
-def _at(wall: Wall, level: Fraction) -> Fraction:
-    place = bisect_right(wall, level, key=lambda corner: corner[0])
+def _at(wall: _Wall, level: int) -> int:
+    place = bisect_right(wall, (level, inf))
     low, value = wall[place - 1]
     if place == len(wall) or value == wall[place][1]:
         return value
     return value + level - low if value < wall[place][1] else value - level + low
 
 
-def _levels(first: Wall, second: Wall) -> list[Fraction]:
+def _levels(first: _Wall, second: _Wall) -> list[int]:
     return sorted({level for level, _ in first + second})
 
 
-def _mirrored(wall: Wall) -> Wall:
+def _mirrored(wall: _Wall) -> _Wall:
     return tuple((level, -value) for level, value in wall)
 
 
-def _greater(first: Wall, second: Wall) -> Wall:
+def _greater(first: _Wall, second: _Wall) -> _Wall:
     gaps = [(level, _at(first, level) - _at(second, level)) for level in _levels(first, second)]
     if all(gap >= 0 for _, gap in gaps):
         return first
@@ -52,24 +55,24 @@ def _greater(first: Wall, second: Wall) -> Wall:
     levels = [level for level, _ in gaps]
     for (low, before), (high, after) in pairwise(gaps):
         if before * after < 0:
-            levels.append(low + (high - low) * before / (before - after))
+            levels.append(low + (high - low) * before // (before - after))
     return tuple((level, max(_at(first, level), _at(second, level))) for level in sorted(levels))
 
 
-def _freezing_point(left: Wall, right: Wall) -> Fraction:
+def _freezing_point(left: _Wall, right: _Wall) -> int:
     """The least t with left(t) - t ≤ right(t) + t."""
-    low, before = _ZERO, left[0][1] - right[0][1]
+    low, before = 0, left[0][1] - right[0][1]
     for high in _levels(left, right)[1:]:
         if before == 0:
             break
         after = _at(left, high) - _at(right, high) - 2 * high
         if after <= 0:
-            return low + (high - low) * before / (before - after)
+            return low + (high - low) * before // (before - after)
         low, before = high, after
-    return low + before / 2
+    return low + before // 2
 
 
-def _taxed(wall: Wall, rate: int, temperature: Fraction) -> Wall:
+def _taxed(wall: _Wall, rate: int, temperature: int) -> _Wall:
     below = [(level, value + rate * level) for level, value in wall if level < temperature]
     corners = [*below, (temperature, _at(wall, temperature) + rate * temperature)]
     rises = [before[1] == after[1] for before, after in pairwise(corners)]
@@ -77,11 +80,11 @@ def _taxed(wall: Wall, rate: int, temperature: Fraction) -> Wall:
     return tuple(corner for corner, is_bend in zip(corners, bends, strict=True) if is_bend)
 
 
-def _from_options(lefts: Iterable[Thermograph], rights: Iterable[Thermograph]) -> Thermograph:
-    left = reduce(_greater, [option.right for option in lefts])
-    right = _mirrored(reduce(_greater, [_mirrored(option.left) for option in rights]))
+def _from_options(lefts: Iterable[_Graph], rights: Iterable[_Graph]) -> _Graph:
+    left = reduce(_greater, [wall for _, wall, _ in lefts])
+    right = _mirrored(reduce(_greater, [_mirrored(wall) for wall, _, _ in rights]))
     temperature = _freezing_point(left, right)
-    return Thermograph(_taxed(left, -1, temperature), _taxed(right, 1, temperature), temperature)
+    return _taxed(left, -1, temperature), _taxed(right, 1, temperature), temperature
 
 
 def thermographs(positions: Positions, roots: Iterable[int]) -> dict[int, Thermograph]:
@@ -91,22 +94,32 @@ def thermographs(positions: Positions, roots: Iterable[int]) -> dict[int, Thermo
         for position, name in shorthands(positions).items()
         if not (name.ups or name.star)
     }
-    places: dict[Thermograph, int] = {}
-    distinct: list[Thermograph] = []
+    needed = down_to(positions, roots, numbers)
+    # Each move above a number may halve the unit once, at its freezing point.
+    halvings = max(heights(needed).values(), default=0)
+    one = ONE << halvings
+    places: dict[_Graph, int] = {}
+    distinct: list[_Graph] = []
     known: dict[object, int] = {}
     found: dict[int, int] = {}
-    for position, options in down_to(positions, roots, numbers).items():
+    for position, options in needed.items():
         left, right = (frozenset(map(found.__getitem__, side)) for side in options)
         key = numbers.get(position, (left, right))
         if key not in known:
             if position in numbers:
-                number = Fraction(numbers[position], ONE)
-                mast = ((_ZERO, number),)
-                graph = Thermograph(mast, mast, Fraction(-1, number.denominator))
+                mast: _Wall = ((0, numbers[position] << halvings),)
+                graph = mast, mast, -gcd(mast[0][1], one)
             else:
                 graph = _from_options((distinct[i] for i in left), (distinct[i] for i in right))
             known[key] = places.setdefault(graph, len(distinct))
             if known[key] == len(distinct):
                 distinct.append(graph)
         found[position] = known[key]
-    return {position: distinct[place] for position, place in found.items()}
+
+    exact = cache(lambda units: Fraction(units, one))
+
+    def wall_of(wall: _Wall) -> Wall:
+        return tuple((exact(level), exact(value)) for level, value in wall)
+
+    graphs = [Thermograph(wall_of(left), wall_of(right), exact(t)) for left, right, t in distinct]
+    return {position: graphs[place] for position, place in found.items()}

@@ -50,6 +50,13 @@ CASES = [
         ["{1|−1}", "R = 3/4", "R = 1/4"],
     ),
     (lambda: Game.as_typed("{*|}"), "R = 3/4", ["R = 3/4", "∗"]),
+    (
+        lambda: cgtatlas.solve_board("domineering", "2x3"),
+        "R = 5/8 as played. By turns the first player wins, and the temperature = 5/4.",
+        ["Value {2|−1/2}; R = 5/8 as played", "5/4", "3/4", "Left's wall"],
+    ),
+    (lambda: cgtatlas.solve_board("hackenbush", ":Gl(r:G;e:Ae:A)"), "hackenbush", ["either's"]),
+    (lambda: cgtatlas.solve_board("tic_tac_toe", "x..|.o.|..x"), "as played", ["x", "x", "o"]),
     (lambda: cgtatlas.fight_hydra("chain 4"), "The hydra ω^ω takes 20 chops.", ["root", "head"]),
 ]
 

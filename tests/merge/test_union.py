@@ -17,6 +17,8 @@ from tests.stores import contents, interrupt, shard_files
 
 # For each study, two runs of which neither covers the other, if its options allow that.
 RUNS = {
+    "chips": [{"max_chips": 3, "tic_tac_toe_chips": 9}, {"max_chips": 5, "tic_tac_toe_chips": 2}],
+    "domineering": [{"grids": "2x4"}, {"grids": "3x2"}],
     "day4": [{"draws": 7}, {"draws": 20}],
     "hydra": [{"max_nodes": 6, "max_steps": 3}, {"max_nodes": 5, "max_steps": 50, "max_digits": 2}],
     "hydra_exact": [{}, {}],

@@ -8,7 +8,7 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 
 @pytest.fixture
 def work(tmp_path, monkeypatch, shared_cluster):
-    """A researcher's folder with both examples in it, as the working folder."""
+    """A researcher's folder with the examples in it, as the working folder."""
     folder = shutil.copytree(EXAMPLES, tmp_path / "work")
     monkeypatch.chdir(folder)
     return folder

@@ -22,6 +22,7 @@ FURTHER = {
     # The first has a checkpoint, and the second a sweep.
     "sylver_campaign": {"position": ["16 26 36 56 102", "8 10"], "million_steps": 300},
     "sylver_search": {"max_genus": 12, "deepening_orders": "most gaps_closed"},
+    "domineering": {"grids": "4x4 2x9"},
     "hydra": {"max_nodes": 10, "max_steps": 50},
     "wythoff": {"side": 4097, "rows": 8, "pairs": 40_000},
 }

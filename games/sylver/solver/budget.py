@@ -8,7 +8,7 @@ from weakref import WeakSet
 
 from cgtatlas.base.errors import InputError
 from cgtatlas.base.resources import process_memory
-from cgtatlas.sylver.solver.clock import Clock
+from cgtatlas.clock import Clock
 
 MEGABYTE = 2**20
 MIN_MEMORY_MB, MEMORY_MB, MAX_MEMORY_MB = 8, 1_500, 2**22

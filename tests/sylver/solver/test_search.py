@@ -139,7 +139,7 @@ def test_a_spent_budget_is_unknown(limit, budget):
 
 def test_compiling_is_not_charged_to_the_time_budget(monkeypatch):
     now = [1.0]
-    monkeypatch.setattr("cgtatlas.sylver.solver.clock.time", Mock(monotonic=lambda: now[0]))
+    monkeypatch.setattr("cgtatlas.clock.time", Mock(monotonic=lambda: now[0]))
     budget = Budget(8, seconds=5)
     with budget.clock.watching(), compile_watcher.get().preparing():
         with compile_watcher.get().preparing():

@@ -1,4 +1,4 @@
-"""The estimate and the progress of a query that computes a Grundy sequence."""
+"""The estimate and the progress of a query that takes a while."""
 
 import time
 from collections.abc import Callable
@@ -14,16 +14,18 @@ def note_estimate(limit: int, seconds: float) -> None:
         note(f"{limit:,} heaps take about {time_text(seconds)}, unless a period is proved sooner.")
 
 
-def heap_progress(
-    limit: int, wording: str = "computed {:,} of at most {:,} heaps"
-) -> Callable[[int], None]:
-    """Takes the number of heaps so far, and notes it now and then."""
+def heap_progress(limit: int) -> Callable[[int], None]:
+    return counting(f"computed {{:,}} of at most {limit:,} heaps")
+
+
+def counting(wording: str) -> Callable[[int], None]:
+    """Takes the count so far, and now and then notes it in these words."""
     due = time.monotonic() + _SECONDS_BETWEEN_NOTES
 
-    def report(heaps: int) -> None:
+    def report(count: int) -> None:
         nonlocal due
         if time.monotonic() >= due:
-            note(wording.format(heaps, limit))
+            note(wording.format(count))
             due = time.monotonic() + _SECONDS_BETWEEN_NOTES
 
     return report

@@ -1,0 +1,1 @@
+"""Each module here declares a `RULESET` of its own name."""

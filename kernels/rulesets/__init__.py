@@ -1,0 +1,1 @@
+"""Boards as sums of components."""
