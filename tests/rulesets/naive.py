@@ -2,7 +2,6 @@
 
 from functools import cache
 
-
 _STEPS = ((0, 1), (1, 0), (0, -1), (-1, 0))
 _trees = {}
 
