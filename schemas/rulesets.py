@@ -1,7 +1,5 @@
 """Tables of Domineering grids. Fractions are exact, as text such as `5/8`."""
 
-from dataclasses import replace
-
 from cgtatlas.schemas.partizan import values
 from cgtatlas.schemas.table import Column, Table
 
@@ -11,7 +9,7 @@ _SIZE = (
 )
 _GRID = Column("grid", "string", "The cells by rows, with | between rows: . is free, # is covered.")
 _GRIDS = Column("grids", "int64", "How many grids there are.")
-_EXAMPLE = replace(_GRID, name="example", description="The first of them with fewest free cells.")
+_EXAMPLE = Column("example", "string", "The first of them with fewest free cells, as in `grid`.")
 _TEMPERATURE = Column("temperature", "string", "For a number with denominator d, it is -1/d.")
 _RICHMANS = (
     Column(
@@ -23,10 +21,11 @@ _RICHMANS = (
     Column("richman_canonical", "string", "The Richman value of the grid's canonical form."),
 )
 _WINNERS = tuple(
-    replace(
-        values.AUCTION_WINNER,
-        name=f"auction_winner_{form}",
-        description=f"Who wins {what}, from an even split of the money.",
+    Column(
+        f"auction_winner_{form}",
+        "string",
+        f"Who wins {what}, from an even split of the money.",
+        choices=values.AUCTION_WINNER.choices,
     )
     for form, what in (("as_played", "the grid itself"), ("canonical", "its canonical form"))
 )

@@ -1,7 +1,5 @@
 """Tables of auctions with whole chips. Each column's name says by whose rules."""
 
-from dataclasses import replace
-
 from cgtatlas.schemas.partizan import values
 from cgtatlas.schemas.table import Column, Table
 
@@ -41,9 +39,10 @@ TIC_TAC_TOE = Table(
     "chips_tic_tac_toe",
     "What Left needs to win tic-tac-toe, by the chips in play. A draw is her loss.",
     (
-        replace(
-            values.RICHMAN,
-            description="The Richman value. Right wins with more than this share of the money.",
+        Column(
+            "richman",
+            "string",
+            "The Richman value. Right wins with more than this share of the money.",
         ),
         *_THRESHOLDS,
     ),

@@ -14,7 +14,7 @@ SUBJECT = Subject(
             "a tie. The least share of the chips with which Left wins tends to 1 − R.\n\n"
             "Under the rules of Kant, Larsson, Rai and Upasany the higher bidder must move. Where "
             "both players would rather not, the threshold need not come near 1 − R.",
-            (Figure("chips-thresholds", "Thresholds as the chips grow", "chips:thresholds"),),
+            (Figure("rulesets-thresholds", "Thresholds as the chips grow", "chips:thresholds"),),
         ),
         Section(
             "Domineering",
@@ -24,11 +24,11 @@ SUBJECT = Subject(
             "and either can name another winner than alternating play does.",
             (
                 Figure(
-                    "domineering-disagreements",
+                    "rulesets-disagreements",
                     "Where the auction disagrees",
                     "boards:disagreements",
                 ),
-                Figure("domineering-thermographs", "Thermographs", "boards:thermographs"),
+                Figure("rulesets-thermographs", "Thermographs", "boards:thermographs"),
             ),
         ),
     ),
