@@ -46,15 +46,16 @@ def command(
     cgtatlas game hackenbush "l(l;rl)" --figure tree.svg
     cgtatlas game tic_tac_toe --chips 100
     """
+    from cgtatlas.base.errors import InputError
     from cgtatlas.base.user_input import printable
-    from cgtatlas.flows.plugins.mistakes import blaming_ruleset
+    from cgtatlas.flows.plugins.mistakes import blaming
     from cgtatlas.partizan.answer import json_fields
     from cgtatlas.rulesets.answer import answer, summary_lines
     from cgtatlas.rulesets.board import solve_board
     from cgtatlas.rulesets.ruleset import find_ruleset
 
     rules, progress = find_ruleset(ruleset), counting("{:,} positions so far")
-    with blaming_ruleset(rules):
+    with blaming(rules, rules.moves, InputError):
         board = solve_board(
             rules, " ".join(position), seconds=seconds, memory_mb=memory_mb, progress=progress
         )

@@ -51,7 +51,7 @@ def studies_in(module: ModuleType) -> list[Study]:
 def rulesets_in(module: ModuleType) -> list[Ruleset]:
     """Ours may be imported there too, to build on."""
     declared = _declared(module, Ruleset).values()
-    return [r for r in declared if r.name not in own_names() or r is not find_ruleset(r.name)]
+    return [r for r in declared if r.is_plugin or r is not find_ruleset(r.name)]
 
 
 def check_rulesets(rulesets: Sequence[Ruleset], others: Collection[str]) -> None:

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from cgtatlas.base.blame import blame, package_of
-from cgtatlas.base.errors import AtlasError, FatalError, InputError, StoreError
+from cgtatlas.base.blame import blame
+from cgtatlas.base.errors import AtlasError, FatalError, StoreError
 from cgtatlas.flows.study import NotComputedYetError, Study
-from cgtatlas.rulesets.ruleset import Ruleset, own_names
+from cgtatlas.rulesets.ruleset import Ruleset
 
 
 class PluginError(AtlasError):
@@ -16,9 +16,9 @@ class PluginError(AtlasError):
 
 @contextmanager
 def blaming(
-    study: Study, function: Callable[..., Any], *expected: type[Exception]
+    owner: Study | Ruleset, function: Callable[..., Any], *expected: type[Exception]
 ) -> Iterator[None]:
-    """For a block that calls this function of a study, and uses what it returns."""
+    """For a block that calls this function of a study or a ruleset, and uses what it returns."""
     passing: tuple[type[Exception], ...] = (
         FatalError,
         StoreError,
@@ -31,20 +31,6 @@ def blaming(
     except passing:
         raise
     except (Exception, SystemExit) as error:
-        if not study.is_plugin:
+        if not owner.is_plugin:
             raise
-        raise PluginError(f"{study.name}: {blame(error, [study.package], function)}") from None
-
-
-@contextmanager
-def blaming_ruleset(ruleset: Ruleset) -> Iterator[None]:
-    """For a block that plays by it."""
-    try:
-        yield
-    except InputError:
-        raise
-    except (Exception, SystemExit) as error:
-        if ruleset.name in own_names():
-            raise
-        package = package_of(getattr(ruleset.moves, "__module__", ""))
-        raise PluginError(f"{ruleset.name}: {blame(error, [package], ruleset.moves)}") from None
+        raise PluginError(f"{owner.name}: {blame(error, [owner.package], function)}") from None

@@ -12,6 +12,7 @@ from cgtatlas.kernels.partizan import engine, stops
 from cgtatlas.kernels.partizan import layout as at
 from cgtatlas.kernels.partizan.arithmetic import NEGATIVE
 from cgtatlas.kernels.partizan.forms import reindex
+from cgtatlas.partizan.graph import gathered
 from cgtatlas.partizan.positions import Options, reachable
 from cgtatlas.partizan.shorthand import TOO_DEEP, TOO_FINE
 
@@ -122,11 +123,9 @@ class Arena:
 
     def side(self, forms: Ids, side: int) -> tuple[Ids, Ids]:
         """One side's options of many forms, as offsets and ascending ids."""
-        starts = self.field(at.BOUNDS + side)[forms]
-        sizes = self.field(at.BOUNDS + side + 1)[forms] - starts
-        offsets = np.concatenate([[0], np.cumsum(sizes)])
-        places = np.repeat(starts - offsets[:-1], sizes) + np.arange(offsets[-1])
-        return offsets, self.tables.options[places]
+        return gathered(
+            self.tables.forms, self.tables.options, forms * at.FIELDS + at.BOUNDS + side
+        )
 
     def spend(self, steps: int) -> None:
         if self.steps_left is not None:

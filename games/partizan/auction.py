@@ -12,7 +12,7 @@ from cgtatlas.base.notebook import Pictured
 from cgtatlas.partizan.chips import MAX_CHIPS, ChipThresholds, chip_thresholds
 from cgtatlas.partizan.graph import Graph
 from cgtatlas.partizan.names import in_braces, names, print_order
-from cgtatlas.partizan.positions import Positions, down_to, heights, integers
+from cgtatlas.partizan.positions import Positions, heights, integers, reachable
 from cgtatlas.partizan.shorthand import shorthands
 
 MAX_STEPS = 2_000
@@ -99,7 +99,7 @@ class Auction(Pictured):
 
         def name_of(place: int) -> str:
             try:
-                return names(down_to(self.positions, [ids[place]], ()))[ids[place]]
+                return names(reachable([ids[place]], self.positions.__getitem__))[ids[place]]
             except InputError:
                 return "a position that is too long to print"
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from cgtatlas.partizan.positions import Positions, heights
 
 Integers = NDArray[np.integer[Any]]
+Items = TypeVar("Items", bound=Integers)
 Needs = NDArray[Any]
 """What Left needs in order to win, by position. Less is better for her."""
 
@@ -18,12 +19,13 @@ UNDECIDED, LEFT_HAS_WON, RIGHT_HAS_WON = range(3)
 _MOST_NEEDS_AT_ONCE = 1 << 16
 
 
-def gathered(starts: Integers, items: Integers, lists: Integers) -> tuple[Integers, Integers]:
+def gathered(starts: Integers, items: Items, lists: Integers) -> tuple[NDArray[np.int64], Items]:
     """Some of the lists items[starts[i] : starts[i + 1]], as their own starts and items."""
     first = starts[lists]
     sizes = starts[lists + 1] - first
     offsets = np.concatenate([[0], sizes.cumsum()])
-    return offsets, items[(first - offsets[:-1]).repeat(sizes) + np.arange(offsets[-1])]
+    found: Items = items[(first - offsets[:-1]).repeat(sizes) + np.arange(offsets[-1])]
+    return offsets, found
 
 
 def by_level(levels: Integers) -> list[Integers]:
@@ -69,16 +71,13 @@ class Graph(NamedTuple):
     ) -> Needs:
         """Of every position, by a rule on the two `best`. `never` is more than Left can have."""
         needs = np.zeros((len(self.levels), *never.shape), never.dtype)
-        is_open = (
-            np.ones(len(needs), np.bool_) if self.endings is None else self.endings == UNDECIDED
-        )
-        if self.endings is not None:
-            needs[self.endings == RIGHT_HAS_WON] = never
+        endings = np.full(len(needs), UNDECIDED, np.int8) if self.endings is None else self.endings
+        needs[endings == RIGHT_HAS_WON] = never
         step = max(1, _MOST_NEEDS_AT_ONCE // never.size)
         for level in by_level(self.levels):
             for start in range(0, len(level), step):
                 positions = level[start : start + step]
-                positions = positions[is_open[positions]]
+                positions = positions[endings[positions] == UNDECIDED]
                 needs[positions] = rule(*self.best(needs, never, positions))
                 pause()
         return needs
@@ -91,9 +90,8 @@ class RichmanValues:
         self.bits = int(graph.levels.max()) + 1
         # Each level halves once, so a long game needs Python's integers.
         whole = np.array([1 << self.bits], np.int64 if self.bits < 62 else object)
-        self.units = (whole - graph.needs(whole, lambda left, right: left + right >> 1, pause))[
-            :, 0
-        ]
+        needs = graph.needs(whole, lambda left, right: left + right >> 1, pause)
+        self.units = whole - needs[:, 0]
 
     def __getitem__(self, position: int) -> Fraction:
         return Fraction(int(self.units[position]), 1 << self.bits)

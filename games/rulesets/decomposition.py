@@ -39,7 +39,7 @@ class Decomposition:
             if level < len(component_levels) and len(components := component_levels[level]):
                 sides = np.add.outer(2 * components, [0, 1]).ravel()
                 bounds, options = gathered(self.moves.starts, self.moves.items, sides)
-                terms[2 * components] = arena.simplify(Forms(np.asarray(bounds), values[options]))
+                terms[2 * components] = arena.simplify(Forms(bounds, values[options]))
                 negated = 2 * components[is_negated[components]]
                 terms[negated + 1] = arena.negate(terms[negated])
             places, stops = self.sums.starts[sums], self.sums.starts[sums + 1]
@@ -54,8 +54,8 @@ class Decomposition:
         sums, moves = self.sums, GrowingLists(budget)
         # A move lowers the level, and each further term takes one or more of it.
         most_terms = int(self._sum_totals(self.levels).max()) + 2
-        most_moves = most_terms * int(np.diff(self.moves.starts).max(initial=0))
-        buffers = np.zeros(most_terms, np.int32), np.zeros(most_moves, np.int32)
+        # A sum uses each of the components' moves once at most.
+        buffers = np.zeros(most_terms, np.int32), np.empty_like(self.moves.items)
 
         def step() -> bool:
             play_sums(self.moves.arrays, sums.arrays, moves.arrays, buffers, FUEL)

@@ -10,6 +10,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from cgtatlas.base.blame import package_of
 from cgtatlas.base.user_input import unknown_name
 from cgtatlas.rulesets import rules
 
@@ -45,6 +46,14 @@ class Ruleset:
             raise ValueError(f"a ruleset's name is small letters, digits and _, not {self.name!r}")
         if not all(map(callable, (self.read, self.moves, self.components, self.show))):
             raise TypeError(f"the ruleset {self.name} needs functions as read= and moves=")
+
+    @property
+    def package(self) -> str:
+        return package_of(getattr(self.moves, "__module__", ""))
+
+    @property
+    def is_plugin(self) -> bool:
+        return self.name not in own_names()
 
 
 added_rulesets: ContextVar[Mapping[str, Ruleset]] = ContextVar("added_rulesets", default={})  # noqa: B039 (never changed)

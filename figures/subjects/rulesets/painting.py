@@ -12,14 +12,12 @@ Corners = Sequence[tuple[Fraction, Fraction]]
 """Of a wall, each as its tax and its stop."""
 
 
-def paint_cells(
-    axes: Axes, board: str, left: float = 0, top: float = 0, side: float = 1, covered: str = "#"
-) -> None:
+def paint_cells(axes: Axes, board: str, left: float = 0, top: float = 0, side: float = 1) -> None:
     """Rows go downwards from `top`, on axes whose y grows downwards."""
     cells = [(c, r, cell) for r, row in enumerate(board.split("|")) for c, cell in enumerate(row)]
     columns, rows, kinds = zip(*cells, strict=True)
     x, y = left + side * (np.array(columns) + 0.5), top + side * (np.array(rows) + 0.5)
-    fills = [style.MUTED if kind in covered else style.WASH for kind in kinds]
+    fills = [style.MUTED if kind == "#" else style.WASH for kind in kinds]
     charts.tiles(axes, x, y, fills, 0.92 * side)
 
 
